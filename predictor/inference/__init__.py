@@ -1,0 +1,1 @@
+"""Compiled scoring of frozen models."""

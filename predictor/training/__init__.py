@@ -1,0 +1,1 @@
+"""Fitting, freezing and measuring models. Prediction imports nothing from here."""
