@@ -1,0 +1,105 @@
+"""The seven encodings of 4mCpred-EL (Manavalan et al. 2019, section 2.2).
+
+Each says, for every column, which count of `predictor.tally` it shows and what that count is multiplied by. Training
+reads the columns from this, and freezing a model rewrites the fitted estimators onto the counts with it.
+"""
+
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from predictor import tally
+from predictor.dna import WINDOW
+
+Column = tuple[int, float]
+
+EIIP_OF_BASE = {"A": 0.1260, "C": 0.1340, "G": 0.0806, "T": 0.1335}
+
+
+@dataclass(frozen=True)
+class Encoding:
+    rows: NDArray[np.int64]
+    weights: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, columns: list[Column]) -> "Encoding":
+        rows, weights = zip(*columns, strict=True)
+        return cls(np.array(rows), np.array(weights, float))
+
+    def features(self, counts: NDArray[np.uint8]) -> NDArray[np.float64]:
+        """The feature matrix for a table of counts with one row a window."""
+        return np.ascontiguousarray(counts[:, self.rows] * self.weights)
+
+
+def _frequency(k: int, kmer: int, scale: float = 1.0) -> Column:
+    return tally.KMER_ROWS[k] + kmer, scale / (WINDOW - k + 1)
+
+
+def _bits(position: int, *classes: str) -> list[Column]:
+    first = tally.CLASS_ROWS + position * len(tally.BASE_CLASSES)
+    return [(first + tally.BASE_CLASSES.index(members), 1.0) for members in classes]
+
+
+def _properties(name: str) -> NDArray[np.float64]:
+    """A table with one row a k-mer, in alphabetical order."""
+    lines = (Path(__file__).parent / "properties" / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
+    return np.array([line.split("\t")[1:] for line in sorted(lines[1:])], float)
+
+
+def _weighted_frequencies(k: int, table: NDArray[np.float64]) -> Encoding:
+    return Encoding.of([_frequency(k, kmer, value) for kmer, values in enumerate(table) for value in values])
+
+
+def kmer() -> Encoding:
+    """Frequencies of all 1- to 5-mers."""
+    return Encoding.of([_frequency(k, kmer) for k in range(1, 6) for kmer in range(4**k)])
+
+
+def m6amrfs() -> Encoding:
+    """Four bits for each dinucleotide (A 00, T 01, C 10, G 11), then its frequency in the prefix that it ends."""
+    pairs = range(WINDOW - 1)
+    bits = [column for pair in pairs for position in (pair, pair + 1) for column in _bits(position, "CG", "GT")]
+    return Encoding.of(bits + [(tally.PAIR_SO_FAR_ROWS + pair, 1 / (pair + 2)) for pair in pairs])
+
+
+def rfhc() -> Encoding:
+    """For each base: two rings, weak hydrogen bonds, amino group, and its frequency in the prefix that it ends."""
+    columns = []
+    for position in range(WINDOW):
+        columns += [*_bits(position, "AG", "AT", "AC"), (tally.BASE_SO_FAR_ROWS + position, 1 / (position + 1))]
+    return Encoding.of(columns)
+
+
+def eiip() -> Encoding:
+    """Each trinucleotide's frequency times the summed electron-ion interaction pseudopotentials of its bases."""
+    return _weighted_frequencies(3, np.array([[sum(values)] for values in product(EIIP_OF_BASE.values(), repeat=3)]))
+
+
+def bpf() -> Encoding:
+    """Each base one-hot, in the paper's order."""
+    return Encoding.of([column for position in range(WINDOW) for column in _bits(position, "A", "T", "G", "C")])
+
+
+def dpcp() -> Encoding:
+    """Each dinucleotide's frequency times its 15 properties, z-scored over the 16 dinucleotides."""
+    raw = _properties("dinucleotides")
+    return _weighted_frequencies(2, (raw - raw.mean(axis=0)) / raw.std(axis=0))
+
+
+def tpcp() -> Encoding:
+    """Each trinucleotide's frequency times its 11 standardised properties."""
+    return _weighted_frequencies(3, _properties("trinucleotides"))
+
+
+ENCODINGS = {
+    "Kmer": kmer(),
+    "M6AMRFS": m6amrfs(),
+    "RFHC": rfhc(),
+    "EIIP": eiip(),
+    "BPF": bpf(),
+    "DPCP": dpcp(),
+    "TPCP": tpcp(),
+}
