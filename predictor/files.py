@@ -1,0 +1,42 @@
+"""Where fourmc keeps its files, and how it writes them."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+
+def bundled(name: str) -> Path:
+    """`models`, `templates` or `static`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / f"_{name}" if (package / f"_{name}").is_dir() else package.parent / name
+
+
+def data_folder() -> Path:
+    """Holds jobs, downloaded data sets and a lab's own models."""
+    return Path(os.environ.get("FOURMC_DATA_DIR") or platformdirs.user_data_dir("fourmc")).expanduser().absolute()
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once all of it is on disk."""
+    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
