@@ -1,0 +1,87 @@
+"""From sources to scored parts. The server reads with `Intake` too, and leaves the chunks to its workers."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import polars as pl
+
+from predictor.options import Options
+from predictor.reading import Limits, Source, read_sequences, read_windows
+from predictor.records import Records
+from predictor.regions import place
+from predictor.scoring import Part, Plan
+from predictor.summary import Summary
+
+OnSkip = Callable[[pl.DataFrame], None]
+
+NO_LIMITS = Limits()
+
+
+class Intake:
+    """Reads the sources as the options say, and counts what it read."""
+
+    def __init__(
+        self, sources: Sequence[Source], options: Options, on_skip: OnSkip, limits: Limits = NO_LIMITS
+    ) -> None:
+        self.summary = Summary()
+        self._on_skip = on_skip
+        read = read_sequences if options.mode == "scan" else read_windows
+        self._batches = read(sources, limits=limits, on_skip=self._skip if options.skip_invalid else None)
+
+    def __iter__(self) -> "Intake":
+        return self
+
+    def __next__(self) -> Records:
+        records = next(self._batches)
+        placed = place(records)["placed"]
+        self.summary += Summary(records=len(records), placed=int(placed.sum()), misplaced=int((~placed).sum()))
+        return records
+
+    def _skip(self, skipped: pl.DataFrame) -> None:
+        self.summary += Summary(skipped=skipped.height)
+        self._on_skip(skipped)
+
+
+class Run:
+    """A prediction in this process. Iterate over it once for the parts, in order; `summary` is then complete."""
+
+    def __init__(self, sources: Sequence[Source], options: Options, on_skip: OnSkip, threads: int | None) -> None:
+        self.plan = Plan(options)
+        self._intake = Intake(sources, options, on_skip)
+        self._threads = threads or available_cores()
+        self._scored = Summary()
+
+    @property
+    def summary(self) -> Summary:
+        return self._intake.summary + self._scored
+
+    def __iter__(self) -> Iterator[Part]:
+        # No window is scored until all have passed. A genome is too large for that, and streams.
+        batches = self._intake if self.plan.options.mode == "scan" else list(self._intake)
+        for part, summary in self._score(batches):
+            self._scored += summary
+            yield part
+
+    def _score(self, batches: Iterable[Records]) -> Iterator[tuple[Part, Summary]]:
+        chunks = ((records, *chunk) for records in batches for chunk in self.plan.chunks(records))
+        if self._threads == 1:
+            yield from (self.plan.score(*chunk) for chunk in chunks)
+            return
+        # Only a few chunks run ahead of the consumer, so memory does not grow with the result.
+        running: deque[Future[tuple[Part, Summary]]] = deque()
+        pool = ThreadPoolExecutor(self._threads)
+        try:
+            for chunk in chunks:
+                running.append(pool.submit(self.plan.score, *chunk))
+                if len(running) > 2 * self._threads:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

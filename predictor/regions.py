@@ -1,0 +1,57 @@
+"""Where records lie in the genome, when their headers say so, for the track formats."""
+
+import polars as pl
+
+from predictor.errors import InputError
+from predictor.records import Records
+
+_RANGE = r"(?<chromosome>\S+):(?<first>[0-9][0-9,]{0,14})-(?<last>[0-9][0-9,]{0,14})"
+# samtools writes chr7:1001-5000 or chr7:1001-5000/rc; bedtools chr7:1000-5000, with name:: before or (-) after.
+_IN_ID = rf"^(?:\S*::)?{_RANGE}(?<strand>/rc|\([+.-]?\))?$"
+# UCSC writes range=chr7:1001-5000 5'pad=0 3'pad=0 strand=-
+_IN_DESCRIPTION = rf"(?:^|\s)range={_RANGE}(?:\s|$)(?:.*\bstrand=(?<strand>[+-]))?"
+
+
+def place(records: Records) -> pl.DataFrame:
+    """For each record its `chromosome`, the 1-based coordinate of its first base (`origin`) and its `direction`.
+
+    The record's length tells a 1-based region from a 0-based one. Without a region (`placed` is null), or with one
+    that fits neither (`placed` is false), the record is its own chromosome.
+    """
+    headers = records.index
+    if not any(headers[column].str.contains(":", literal=True).any() for column in ("id", "description")):
+        headers = headers.with_columns(
+            pl.lit(None, pl.String).alias(name) for name in ("chromosome", "first", "last", "strand")
+        )
+    else:
+        ucsc = pl.col("description").str.extract_groups(_IN_DESCRIPTION)
+        in_id = pl.col("id").str.extract_groups(_IN_ID)
+        region = pl.when(ucsc.struct["first"].is_not_null()).then(ucsc).otherwise(in_id)
+        headers = headers.lazy().with_columns(region=region).unnest("region").collect()
+    first, last = (pl.col(name).str.replace_all(",", "", literal=True).cast(pl.Int64) for name in ("first", "last"))
+    placed = (pl.col("length") - (last - first)).is_between(0, 1) & (last >= pl.col("length"))
+    reverse = placed & pl.col("strand").is_in(["-", "(-)", "/rc"])
+    return headers.select(
+        "record",
+        "id",
+        placed=placed,
+        chromosome=pl.when(placed).then("chromosome").otherwise("id"),
+        origin=pl.when(reverse).then(last).when(placed).then(last - pl.col("length") + 1).otherwise(1),
+        direction=pl.when(reverse).then(-1).otherwise(1),
+    )
+
+
+class DuplicateFinder:
+    """Refuses records that a track could not tell apart: the same ID at the same place."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, int] = {}
+
+    def check(self, places: pl.DataFrame) -> None:
+        keys = places.select(pl.concat_str("id", "chromosome", "origin", "direction", separator=" ")).to_series()
+        for row, (key, record) in enumerate(zip(keys.to_list(), places["record"].to_list(), strict=True)):
+            if (earlier := self._seen.setdefault(key, record)) != record:
+                raise InputError(
+                    f"Records {earlier} and {record} have the same ID, {places['id'][row][:80]}, so a BED, bedGraph or "
+                    "GFF3 track could not tell their sites apart. Give each record its own ID, or use the CSV format."
+                )

@@ -1,0 +1,123 @@
+"""The one scoring path: a batch of records is cut into chunks, and each chunk becomes a table of sites.
+
+A chunk is a range of offsets in the batch. Its result depends on nothing else, so the command's threads and the
+server's workers can take chunks in any order.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from predictor.cards import genome_auc
+from predictor.dna import WINDOW, Offsets
+from predictor.models import MILLION, Millionths, Model, load_model, score_windows, to_millionths
+from predictor.options import Options
+from predictor.records import Records
+from predictor.sites import Strand, find_cytosines, given_windows, windows_at
+from predictor.summary import ModelUsed, Summary
+
+CYTOSINES_PER_BASE = 0.42  # mouse, both strands
+CHUNK_SECONDS = 0.4
+LONGEST_CHUNK = 4_000_000
+PIECE = 1 << 18  # bases scanned at a time, to stay in the CPU's cache
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some rows of a result.
+
+    `sites` has the column `offset`, then `probability`, `prediction` and `background_rate`, then those three again
+    with the compared model's name in front. Numbers are in millionths, and a prediction is true for 4mC.
+    """
+
+    records: Records
+    sites: pl.DataFrame
+
+
+class Plan:
+    """Options with their models loaded."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self._model = load_model(options.model)
+        self._compare = load_model(options.compare) if options.compare else None
+        self.models = [_as_used(self._model, options.threshold)]
+        if self._compare:
+            self.models.append(_as_used(self._compare, None))
+
+    def seconds(self, bases: int) -> float:
+        """A rough estimate of one core's time for so many bases of input."""
+        per_site = 1 / self._model.sites_per_second
+        if self._compare:
+            reported = 1 if self.options.report == "all" else self.models[0].chance_rate
+            per_site += reported / self._compare.sites_per_second
+        sites_per_base = CYTOSINES_PER_BASE if self.options.mode == "scan" else 1 / WINDOW
+        return bases * sites_per_base * per_site
+
+    def chunks(self, records: Records) -> list[tuple[int, int]]:
+        total = len(records.bases)
+        count = math.ceil(max(self.seconds(total) / CHUNK_SECONDS, total / LONGEST_CHUNK))
+        size = math.ceil(total / count / WINDOW) * WINDOW
+        return [(start, min(start + size, total)) for start in range(0, total, size)]
+
+    def score(self, records: Records, start: int, stop: int) -> tuple[Part, Summary]:
+        cut = _cut(self.models[0].threshold)
+        # Just under the cut, so that only the few scores above it need converting.
+        floor = (cut - 1) / MILLION if self.options.report == "called" else -1.0
+        found_offsets, found_scores = [], []
+        scored = unscored = 0
+        for first in range(start, stop, piece := PIECE // WINDOW * WINDOW):
+            for strand in self._strands(records, first, min(first + piece, stop)):
+                scores = self._model.score(strand.bases, strand.starts)
+                kept = np.flatnonzero(scores >= floor)
+                found_offsets.append(strand.offsets(strand.starts[kept])[:: strand.direction])
+                found_scores.append(to_millionths(scores[kept])[:: strand.direction])
+                scored, unscored = scored + len(scores), unscored + strand.unscored
+
+        offsets, millionths = np.concatenate(found_offsets), np.concatenate(found_scores)
+        order = np.argsort(offsets, kind="stable")
+        if self.options.report == "called":
+            order = order[millionths[order] >= cut]
+        sites = self._sites(records, offsets[order], millionths[order])
+        return Part(records, sites), Summary(
+            scored=scored,
+            unscored=unscored,
+            called=int(sites["prediction"].sum()),
+            rows=sites.height,
+            compare_called=int(sites[f"{self._compare.name}_prediction"].sum()) if self._compare else 0,
+        )
+
+    def _strands(self, records: Records, start: int, stop: int) -> list[Strand]:
+        if self.options.mode == "windows":
+            return [given_windows(records, start, stop)]
+        strands = find_cytosines(records, start, stop)
+        return [strand for sign, strand in strands.items() if self.options.strand in (sign, "both")]
+
+    def _sites(self, records: Records, offsets: Offsets, scores: Millionths) -> pl.DataFrame:
+        columns = {"offset": offsets} | _columns("", self._model, self.models[0].threshold, scores)
+        if self._compare:
+            scores = to_millionths(score_windows(self._compare, windows_at(records.bases, offsets)))
+            columns |= _columns(f"{self._compare.name}_", self._compare, self._compare.threshold, scores)
+        return pl.DataFrame(columns)
+
+
+def _cut(threshold: float) -> int:
+    """The lowest score, in millionths, that is a call."""
+    return math.ceil(threshold * MILLION - 1e-6)
+
+
+def _columns(prefix: str, model: Model, threshold: float, scores: Millionths) -> dict[str, np.ndarray]:
+    return {
+        f"{prefix}probability": scores,
+        f"{prefix}prediction": scores >= _cut(threshold),
+        f"{prefix}background_rate": model.background_rates(scores),
+    }
+
+
+def _as_used(model: Model, threshold: float | None) -> ModelUsed:
+    threshold = model.threshold if threshold is None else threshold
+    chance_rate = int(model.background_rates(np.array([_cut(threshold)], np.int32))[0]) / MILLION
+    card = model.card
+    return ModelUsed(model.name, card["version"], card["checksum"], threshold, chance_rate, genome_auc(card))
