@@ -1,0 +1,98 @@
+"""The 4mCpred-EL protocol: split the data, fit the stack, check its frozen arrays, measure it and save it."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import sklearn
+
+from predictor.cards import ENSEMBLE
+from predictor.dna import Windows, random_windows
+from predictor.errors import ModelError
+from predictor.inference.ensemble import Ensemble
+from predictor.models import Scorer, score_windows
+from predictor.training.datasets import Datasets
+from predictor.training.learners import Grid
+from predictor.training.metrics import measure
+from predictor.training.saving import background_scores, refuse_existing, save_model
+from predictor.training.stacking import Stack, fit_stack
+
+PUBLISHED_SPLIT = 5
+THRESHOLD = 0.5
+CHECKED_WINDOWS = 10_000
+TOLERANCE = 1e-4
+FILES = [f"{ENSEMBLE}/{part}-{label}.fasta" for label in ("positive", "negative") for part in ("train", "test")]
+CALIBRATION = "background/calibration.fasta"
+PAPER_GRID = Grid()
+
+
+@dataclass(frozen=True)
+class Split:
+    train_positive: Windows
+    test_positive: Windows
+    train_negative: Windows
+    test_negative: Windows
+
+    @property
+    def training(self) -> tuple[Windows, np.ndarray]:
+        windows = np.concatenate([self.train_positive, self.train_negative])
+        return windows, np.arange(len(windows)) < len(self.train_positive)
+
+
+def make_split(datasets: Datasets, number: int) -> Split:
+    """The fifth split is the published partition; the others redraw each class, seeded with their number."""
+    parts = [datasets.windows(name) for name in FILES]
+    if number != PUBLISHED_SPLIT:
+        random = np.random.default_rng(number)
+        for first in (0, 2):
+            shuffled = random.permutation(np.concatenate(parts[first : first + 2]))
+            parts[first : first + 2] = np.split(shuffled, [len(parts[first])])
+    return Split(*parts)
+
+
+def train_ensemble(
+    datasets: Datasets, folder: Path, number: int, grid: Grid = PAPER_GRID, jobs: int = 1, cache: Path | None = None
+) -> None:
+    refuse_existing(folder)
+    split, ordinary = make_split(datasets, number), datasets.cytosines(CALIBRATION)
+    windows, labels = split.training
+    stack = fit_stack(windows, labels, grid, number, jobs, cache)
+    frozen = Ensemble(stack.arrays)
+    real = np.concatenate([windows, ordinary])[: CHECKED_WINDOWS // 2]
+    export_check = check_export(stack, frozen, np.concatenate([real, random_windows(CHECKED_WINDOWS - len(real), 0)]))
+    arrays = stack.arrays | {"background": background_scores("ensemble", stack.arrays, ordinary)}
+    test_scores = score_windows(frozen, split.test_positive), score_windows(frozen, split.test_negative)
+    card = {
+        "name": folder.name,
+        "version": "1",
+        "kind": "ensemble",
+        "summary": f"The 4mCpred-EL ensemble, retrained on split {number}. True to its paper; poor on real genomes.",
+        "threshold": THRESHOLD,
+        "figures": {
+            "cross_validation": measure(stack.out_of_fold[labels], stack.out_of_fold[~labels], THRESHOLD),
+            "paper_test": measure(*test_scores, THRESHOLD),
+        },
+        "training": {
+            "data": datasets.checksums(*FILES, CALIBRATION),
+            "split": number,
+            "seed": number,
+            "scikit-learn": sklearn.__version__,
+            "export_check": export_check,
+            "grid": asdict(grid),
+            "settings": stack.settings,
+        },
+    }
+    save_model(folder, card, arrays)
+
+
+def check_export(stack: Stack, frozen: Scorer, windows: Windows) -> dict[str, Any]:
+    expected, found = stack.predict(windows), score_windows(frozen, windows)
+    largest = float(np.abs(expected - found).max())
+    changed = int(np.count_nonzero((expected >= THRESHOLD) != (found >= THRESHOLD)))
+    if changed or not largest <= TOLERANCE:
+        raise ModelError(
+            f"The frozen model differs from scikit-learn {sklearn.__version__} by up to {largest:.2g}, in {changed} "
+            "calls, so it was not saved. Train with the versions in requirements.txt."
+        )
+    return {"windows": len(windows), "largest_difference": largest, "different_calls": changed}

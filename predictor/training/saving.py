@@ -1,0 +1,53 @@
+"""Turning fitted arrays into a model with background rates, and writing its folder."""
+
+import hashlib
+import io
+import json
+import secrets
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from predictor.cards import ARRAYS_FILE, CARD_FILE, FORMAT_VERSION, Card
+from predictor.dna import Windows
+from predictor.errors import ModelError
+from predictor.files import written_whole
+from predictor.models import KINDS, Millionths, score_windows, to_millionths
+
+
+def background_scores(kind: str, arrays: Mapping[str, np.ndarray], cytosines: Windows) -> Millionths:
+    """A model's `background` array, from ordinary cytosines that it was not trained on."""
+    return np.sort(to_millionths(score_windows(KINDS[kind].build(arrays), cytosines)))
+
+
+def refuse_existing(folder: Path) -> None:
+    """Stored jobs may use any model, so none is ever replaced."""
+    if folder.exists():
+        raise ModelError(f"{folder} already exists, and a model is never overwritten. Choose another name or folder.")
+
+
+def save_model(folder: Path, card: Card, arrays: Mapping[str, np.ndarray]) -> None:
+    """Write a new model folder, whole or not at all, adding `format`, `checksum` and `background` to its card."""
+    refuse_existing(folder)
+    content = io.BytesIO()
+    np.savez_compressed(content, allow_pickle=False, **arrays)
+    called = np.mean(arrays["background"] >= to_millionths(np.array(card["threshold"])))
+    card = {
+        "format": FORMAT_VERSION,
+        "checksum": hashlib.sha256(content.getvalue()).hexdigest(),
+        "background": {"cytosines": len(arrays["background"]), "called": round(float(called), 4)},
+    } | card
+    draft = folder.with_name(f".{secrets.token_hex(8)}.part")
+    draft.mkdir(parents=True)
+    try:
+        for name, data in {
+            ARRAYS_FILE: content.getvalue(),
+            CARD_FILE: f"{json.dumps(card, indent=2)}\n".encode(),
+        }.items():
+            with written_whole(draft / name) as file:
+                file.write(data)
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
