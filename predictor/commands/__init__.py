@@ -1,0 +1,35 @@
+"""The `fourmc` command, less `serve` and `worker`, which `webserver.command` adds.
+
+Each command imports what it needs when it runs, so that none pays for another's libraries.
+"""
+
+import errno
+from typing import Any
+
+import click
+
+from predictor.commands.models import models
+from predictor.commands.score import predict, scan
+from predictor.commands.train import train
+from predictor.errors import FourmcError, OptionError
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        """Exit with 2 for bad usage and 1 for bad data, with a message and no traceback."""
+        try:
+            return super().invoke(context)
+        except OptionError as error:
+            raise click.UsageError(str(error)) from error
+        except FourmcError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly when the reader of a pipe has left
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, commands=[predict, scan, models, train], context_settings={"max_content_width": 100})
+@click.version_option(package_name="fourmc")
+def fourmc() -> None:
+    """Predict DNA N4-methylcytosine (4mC) sites in mouse."""
