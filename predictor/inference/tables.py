@@ -1,38 +1,59 @@
-"""The `genomic` model at work: a window's log-odds is a sum of integer table entries, one for each 5-mer."""
+"""The `genomic` model at work: a window's log-odds is the sum of one table entry for each of 19 words in it.
+
+The entries are integers, so a score cannot depend on the order of the sum, the batch or the neighbours.
+"""
 
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
-from predictor.dna import WINDOW, Bases, Offsets, Scores
+from predictor.dna import Bases, Offsets, Scores
 from predictor.jit import kernel
 
-WORD = 5
-PLACES = WINDOW - WORD + 1
+WORD = 7
+# Where the words start. Any five adjacent bases lie in one word, and so do any seven near the cytosine.
+PLACES = np.array([0, 3, 6, 9, 12, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 28, 31, 34])
 
 
 class Tables:
+    """`arrays["words"][table, code]` is a word's share of the log-odds, in steps of `arrays["unit"]`."""
+
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self._words = arrays["words"]
+        self._words = arrays["words"].reshape(len(PLACES) * 4**WORD)
         self._unit = float(arrays["unit"])
 
     def score(self, bases: Bases, starts: Offsets) -> Scores:
-        """The probability, at equal priors, of each window `bases[start : start + WINDOW]`."""
-        return 1 / (1 + np.exp(-self._unit * _sum_words(bases, starts, self._words)))
+        """The probability, at equal priors, of each window `bases[start:start + 41]`."""
+        scores = np.empty(len(starts))
+        _score(word_codes(bases), starts, self._words, self._unit, scores)
+        return scores
+
+
+def word_codes(bases: Bases) -> NDArray[np.uint16]:
+    """The word that starts at each offset, as a number in base 4. Words with an ambiguous base mean nothing."""
+    codes = np.empty(max(len(bases) - WORD + 1, 0), np.uint16)
+    _code(bases, codes)
+    return codes
 
 
 @kernel
-def _sum_words(bases: Bases, starts: Offsets, words: np.ndarray) -> np.ndarray:
-    codes = np.empty(len(bases), np.uint16)
-    code = 0
-    for offset in range(len(bases)):
-        code = (code << 2 | bases[offset] & 3) & (4**WORD - 1)
-        codes[offset] = code
-    sums = np.empty(len(starts), np.int32)
+def _code(bases: Bases, codes: NDArray[np.uint16]) -> None:
+    # Each code is built afresh: unlike a rolling code, that runs in vector lanes.
+    for at in range(len(codes)):
+        code = 0
+        for base in range(WORD):
+            code = code << 2 | bases[np.uint64(at + base)] & 3
+        codes[at] = code
+
+
+@kernel
+def _score(codes: NDArray[np.uint16], starts: Offsets, words: NDArray[np.int16], unit: float, scores: Scores) -> None:
     for site in range(len(starts)):
-        window = codes[starts[site] + WORD - 1 :]
-        total = 0
-        for place in range(PLACES):
-            total += words[place, window[place]]
-        sums[site] = total
-    return sums
+        start, total = starts[site], 0
+        for table in range(len(PLACES)):
+            total += words[np.uint64(table * 4**WORD + codes[np.uint64(start + PLACES[table])])]
+        scores[site] = total
+    # In a loop of its own, so that the lookups of successive sites overlap.
+    for site in range(len(starts)):
+        scores[site] = 1 / (1 + np.exp(-unit * scores[site]))
