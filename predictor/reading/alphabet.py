@@ -1,11 +1,12 @@
 """What each character means to the reader, as tables that the kernels index."""
 
+import re
 import string
 
 import numpy as np
 from Bio.Data import IUPACData
 
-from predictor.dna import A, C, G, T
+from predictor.dna import AMBIGUOUS, A, C, G, T
 
 # BASE is A, C, G, T, U or N; AMBIGUITY any other IUPAC code. A FILLER is a gap, a stop or the mask X: foreign to DNA,
 # yet no sign of prose. Classes from FILLER up make a record bad, except for a DIGIT of a position number.
@@ -13,6 +14,7 @@ BASE, AMBIGUITY, SPACE, INVISIBLE, LINE_END, FILLER, LETTER, DIGIT, PUNCTUATION,
 
 GAPS = "-.~"
 PROTEIN_ONLY = frozenset(IUPACData.protein_letters) - frozenset(IUPACData.ambiguous_dna_letters)
+RUN_OF_BASES = re.compile(r"[ACGTUN]{15}", re.IGNORECASE)  # too long to be a word
 _BASES = IUPACData.unambiguous_dna_letters + IUPACData.unambiguous_rna_letters + "N"
 _SPACES = " \t\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _INVISIBLE = "\ufeff\u200b\u2060\xad"  # byte-order mark, zero-width space, word joiner, soft hyphen
@@ -43,4 +45,5 @@ def _codes() -> np.ndarray:
 
 
 CLASSES = _classes()  # by code point, the last entry standing for all higher ones
-CODES = _codes()  # by byte; an ambiguity code stays its capital letter, so that a message can name it
+WINDOW_CODES = _codes()  # by byte; an ambiguity code stays its capital letter, so that a message can name it
+SCAN_CODES = np.minimum(WINDOW_CODES, AMBIGUOUS)

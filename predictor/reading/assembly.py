@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from predictor.dna import AMBIGUOUS, WINDOW, Bases, Offsets
+from predictor.dna import WINDOW, Bases, Offsets
+from predictor.reading.alphabet import SCAN_CODES, WINDOW_CODES
 from predictor.reading.layout import Layout, find_layout
 from predictor.reading.lines import HEADER, Lines, measure_lines
 from predictor.reading.sources import Source, Tally
@@ -46,7 +47,8 @@ def read_drafts(source: Source, tally: Tally, *, windows: bool) -> Iterator[Draf
     layout, blocks = find_layout(source, text_blocks(source, tally), windows=windows)
     assembler = _Assembler(layout, StructureCheck(source, layout, windows=windows), tally, windows)
     records_before = tally.records
-    for lines in measure_lines(blocks, layout.first_line):
+    table = WINDOW_CODES if windows else SCAN_CODES
+    for lines in measure_lines(blocks, layout.first_line, table, fold=not layout.record_per_line):
         yield from assembler.add(lines)
     yield from assembler.finish()
     if tally.records == records_before:
@@ -76,8 +78,6 @@ class _Assembler:
         self._structure.check(lines, before, (owners == 0) & ~is_border & (self._header is None))
         foreign = self._first_foreign(lines, owners, before)
         self._symbols = lines.offset + len(codes)
-        if not self._windows:
-            np.minimum(codes, AMBIGUOUS, out=codes)
         if not len(borders):
             self._extend(codes)
             self._foreign = foreign.get(0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from predictor.dna import WINDOW
+from predictor.reading.alphabet import RUN_OF_BASES
 from predictor.reading.formats import refuse_text_format
 from predictor.reading.lines import HEADER, Lines, measure_lines
 from predictor.reading.sources import Source
@@ -13,7 +14,6 @@ from predictor.reading.sources import Source
 _OPENING_BYTES = 1 << 16
 _OPENING_LINES = 100
 _WIDEST_WRAP = 200
-_RUN_OF_BASES = re.compile(r"[ACGTUN]{15}", re.IGNORECASE)
 _LONG_WORD = re.compile(r"[A-Z*]{30,}|[a-z*]{30,}")
 _CELL_BORDER = re.compile(r"[,;\t|]")
 
@@ -100,12 +100,12 @@ def _holds_sequence(lines: Lines, index: int) -> bool:
     return bool(
         (letters and row["others"] * 5 <= len(letters))
         or (row["width"] >= 15 and not row["foreign"])
-        or _RUN_OF_BASES.search("".join(text.split()))
+        or RUN_OF_BASES.search("".join(text.split()))
         or _LONG_WORD.fullmatch(text.strip())
     )
 
 
 def _is_table_row(text: str) -> bool:
     cells = [cell for cell in _CELL_BORDER.split(text) if cell.strip()]
-    has_name = any(re.search(r"[^ACGTUN\d\s]", cell, re.I) and not _RUN_OF_BASES.search(cell) for cell in cells)
-    return len(cells) > 1 and (has_name or "\t" not in text) and bool(_RUN_OF_BASES.search(text))
+    has_name = any(re.search(r"[^ACGTUN\d\s]", cell, re.I) and not RUN_OF_BASES.search(cell) for cell in cells)
+    return len(cells) > 1 and (has_name or "\t" not in text) and bool(RUN_OF_BASES.search(text))

@@ -17,13 +17,13 @@ from predictor.reading.alphabet import (
     AMBIGUITY,
     BASE,
     CLASSES,
-    CODES,
     CONTROL,
     DIGIT,
     FILLER,
     INVISIBLE,
     LINE_END,
     SPACE,
+    WINDOW_CODES,
 )
 from predictor.reading.sources import printable
 from predictor.reading.text import count_lines
@@ -54,7 +54,8 @@ ROW = np.dtype(
     ],
     align=True,
 )
-_WORD = np.dtype([("digits", "i8"), ("value", "i8"), ("first_digit", "i8"), ("open", "i8"), ("last_number_at", "i8")])
+# The word being read: digits that may yet be a position number, or else whether it is `open` with some symbol.
+_WORD = np.dtype([("digits", "i8"), ("value", "i8"), ("first_digit", "i8"), ("last_number_at", "i8"), ("open", "?")])
 Rows = NDArray[np.void]
 
 
@@ -84,8 +85,14 @@ class Lines:
         return parts[0:-1:2], parts[1::2]
 
 
-def measure_lines(blocks: Iterable[bytes], first_line: int = 1) -> Iterator[Lines]:
-    """Measure blocks of text, taking the lines before `first_line` as comments."""
+def measure_lines(
+    blocks: Iterable[bytes], first_line: int = 1, table: Bases = WINDOW_CODES, *, fold: bool = False
+) -> Iterator[Lines]:
+    """Measure blocks of text, coding bases by `table` and taking the lines before `first_line` as comments.
+
+    With `fold`, a run of equally wide lines of nothing but bases keeps only the rows of its first two and its last,
+    which spares the rules a chromosome's millions of lines.
+    """
     unfinished, word = np.zeros(1, ROW), np.zeros(1, _WORD)
     unfinished["number"] = 1
     carried, offset = b"", 0
@@ -94,7 +101,7 @@ def measure_lines(blocks: Iterable[bytes], first_line: int = 1) -> Iterator[Line
         rows = np.empty(count_lines(block) + 1, ROW)
         rows[0] = unfinished[0]
         codes = np.empty(len(block) + _MAX_DIGITS, np.uint8)
-        count, coded = _measure(text, len(carried), first_line, offset, CLASSES, CODES, rows, word, codes)
+        count, coded = _measure(text, len(carried), (first_line, offset, fold), CLASSES, table, rows, word, codes)
         unfinished = rows[count : count + 1].copy()
         start = unfinished["start"][0] if unfinished["kind"][0] != BLANK else len(text)
         carried = text[start : start + MAX_HEADER_BYTES].tobytes()
@@ -105,10 +112,8 @@ def measure_lines(blocks: Iterable[bytes], first_line: int = 1) -> Iterator[Line
 
 @kernel
 def _character(text: Any, at: int) -> tuple[int, int]:
-    """The code point at an offset of valid UTF-8, and its size."""
+    """The code point and size of a character of valid UTF-8 beyond ASCII."""
     lead = np.int64(text[at])
-    if lead < 0x80:
-        return int(lead), 1
     size = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
     point = lead & (0x7F >> size)
     for following in range(at + 1, at + size):
@@ -118,10 +123,11 @@ def _character(text: Any, at: int) -> tuple[int, int]:
 
 @kernel
 def _measure(
-    text: Any, at: int, first_line: int, offset: int, classes: Any, table: Any, rows: Any, words: Any, codes: Any
+    text: Any, at: int, settings: tuple[int, int, bool], classes: Any, table: Any, rows: Any, words: Any, codes: Any
 ) -> tuple[int, int]:
     """Go on with the line in `rows[0]`. Return the numbers of finished rows and of codes."""
-    count = coded = 0
+    first_line, offset, fold = settings
+    count = coded = run = 0
     row, word = rows[0], words[0]
     while at < len(text):
         start = at
@@ -135,7 +141,7 @@ def _measure(
                 at += 1
             coded += at - start
             row.width += at - start
-            word.open |= at - start
+            word.open |= at > start
         elif row.kind in (HEADER, COMMENT):
             while at < len(text) and text[np.uint64(at)] != _NEWLINE:
                 at += 1
@@ -143,12 +149,12 @@ def _measure(
         if at == len(text):
             break
 
-        point, size = _character(text, at)
+        point, size = (np.int64(text[at]), 1) if text[at] < 0x80 else _character(text, at)
         kind = classes[min(point, 0xFFFF)]
         is_symbol = kind < SPACE or kind > LINE_END
         if row.kind == BLANK and is_symbol:
             row.start, row.size, row.fewest_before, row.most_before = at, 0, -_UNBOUNDED, _UNBOUNDED
-            word.open, word.last_number_at = 0, -1
+            word.open, word.last_number_at = False, -1
             if point in (_HASH, _SEMICOLON) or row.number < first_line:
                 row.kind = COMMENT
             else:
@@ -174,7 +180,7 @@ def _measure(
                 coded += 1
             codes[coded] = table[min(point, 0xFF)]
             coded += 1
-            word.digits, word.open = 0, 1
+            word.digits, word.open = 0, True
         else:
             # A number counts the base after it at a line's start, the base before it at the end, and else either.
             if word.digits:
@@ -183,7 +189,7 @@ def _measure(
                 word.last_number_at = row.width
             if kind == LINE_END and word.last_number_at == row.width:
                 row.fewest_before = max(row.fewest_before, word.value - row.width)
-            word.digits = word.open = 0
+            word.digits, word.open = 0, False
 
         at += size
         if kind != LINE_END:
@@ -192,8 +198,17 @@ def _measure(
         number, after_comment = row.number + 1, row.kind == COMMENT or (row.kind == BLANK and row.after_comment)
         if row.kind >= HEADER:
             row.end = offset + coded
-            count += 1
-            row = rows[count]
+            is_plain = row.kind == SEQUENCE and not (row.others or row.foreign or row.after_comment)
+            if not is_plain or word.last_number_at >= 0:
+                run = 0
+            else:
+                run = run + 1 if run and row.width == rows[count - 1].width else 1
+            if fold and run > 3:
+                last = rows[count - 1]
+                last.number, last.start, last.size, last.end = row.number, row.start, row.size, row.end
+            else:
+                count += 1
+                row = rows[count]
         row.number, row.after_comment, row.kind = number, after_comment, BLANK
         row.size = row.width = row.others = row.foreign = 0
         row.punctuated = row.has_header_mark = False
@@ -209,7 +224,7 @@ def _split_headers(text: Any, starts: Any, sizes: Any, classes: Any) -> Any:
         at, end = starts[header] + 1, starts[header] + sizes[header]
         in_id, field_start, kept = True, written, written
         while at < end:
-            point, size = _character(text, at)
+            point, size = (np.int64(text[at]), 1) if text[at] < 0x80 else _character(text, at)
             kind = classes[min(point, 0xFFFF)]
             is_space = kind in (SPACE, CONTROL)
             if written == field_start and (is_space or kind == INVISIBLE):

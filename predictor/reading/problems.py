@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from predictor.dna import FLANK, WINDOW, Bases, C, T
 from predictor.errors import InputError
-from predictor.reading.alphabet import GAPS, PROTEIN_ONLY
+from predictor.reading.alphabet import GAPS, PROTEIN_ONLY, RUN_OF_BASES
 from predictor.reading.assembly import Draft, Foreign
 from predictor.reading.sources import printable
 
@@ -114,6 +114,8 @@ def _cause(draft: Draft, index: int) -> str:
         return _foreign_cause(draft.foreign[index])
     length, start = int(draft.lengths[index]), int(draft.starts[index])
     if length == 0:
+        if RUN_OF_BASES.search(f"{draft.ids[index]} {draft.descriptions[index]}"):
+            return "empty: its bases are on the header line, and belong on the next"
         return "empty: no sequence follows the header"
     if length != WINDOW:
         return f"length {length}, not {WINDOW}"
