@@ -29,17 +29,17 @@ class Result:
     models: list[ModelUsed]
     summary: Summary
     skipped: pl.DataFrame = field(repr=False)
-    _parts: list[Part] = field(repr=False)
+    parts: list[Part] = field(repr=False)
 
     @cached_property
     def table(self) -> pl.DataFrame:
         """The CSV's columns, with headers exactly as given."""
-        return pl.concat(result_table(part, self.options.mode) for part in self._parts)
+        return pl.concat(result_table(part, self.options.mode) for part in self.parts)
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Save the result, by default in the format that the file's suffix names."""
         format = Options.parse(format=format or format_of(Path(path)) or self.options.format).format
-        write_file(Path(path), render(self._parts, self.options.mode, format))
+        write_file(Path(path), render(self.parts, self.options.mode, format))
 
 
 def predict(file: File | None = None, *, text: str | None = None, threads: int | None = None, **options: Any) -> Result:

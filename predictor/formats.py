@@ -35,8 +35,8 @@ def render(parts: Iterable[Part], mode: str, format: str) -> Iterator[bytes]:
             yield writer.rows(Part(batch, sites))
 
 
-def skipped_csv(skipped: pl.DataFrame, *, header: bool) -> bytes:
-    return _text(_inert(skipped, "id"), include_header=header)
+def skipped_csv(skipped: pl.DataFrame) -> bytes:
+    return _text(_inert(skipped, "id"))
 
 
 class _Csv:

@@ -48,7 +48,7 @@ def find_cytosines(records: Records, start: int, stop: int) -> dict[str, Strand]
 def windows_at(bases: Bases, offsets: Offsets) -> Windows:
     """Each site's window, 5′→3′ on its own strand."""
     windows = np.empty((len(offsets), WINDOW), np.uint8)
-    _copy_windows(bases, np.require(offsets, np.int64, "CW"), windows)
+    _copy_windows(bases, np.require(offsets, np.int64, ["C", "W"]), windows)
     return windows
 
 

@@ -59,4 +59,4 @@ class Ensemble:
         steps = np.zeros((len(self._base), len(counts) * BLOCK), np.uint8)
         steps[:, : len(starts)] = to_steps(np.array([base.probabilities(counts, len(starts)) for base in self._base]))
         meta_counts = np.ascontiguousarray(steps.reshape(len(self._base), -1, BLOCK).swapaxes(0, 1))
-        return sum(meta.probabilities(meta_counts, len(starts)) for meta in self._meta) / np.float64(len(self._meta))
+        return np.mean([meta.probabilities(meta_counts, len(starts)) for meta in self._meta], axis=0)

@@ -12,8 +12,12 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
+from numba import extending
 from numba.core import cgutils, types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+# Callers do not pass an intrinsic's first parameter, which numba's annotations overlook.
+intrinsic: Any = extending.intrinsic
 
 
 class Vector(types.Type):

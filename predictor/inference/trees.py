@@ -40,7 +40,7 @@ class Trees:
         reached = np.empty(self._most_nodes * WORDS, np.int64)
         planes = np.empty(self._sum_bits * WORDS, np.int64)
         _sum_leaves(counts, *self._tests, *self._splits, *self._leaves, self._value_bits, passed, reached, planes, sums)
-        return sums[:windows] * self._unit
+        return sums[:windows].astype(np.float64) * self._unit
 
 
 @kernel

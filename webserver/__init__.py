@@ -1,0 +1,1 @@
+"""The Django project: pages, jobs and their Celery workers. The science is in `predictor`."""

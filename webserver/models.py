@@ -1,0 +1,97 @@
+"""The job table is the truth about what is to be done. A Celery message only prompts a worker to look at it."""
+
+import uuid
+from dataclasses import asdict
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Now
+from django.urls import reverse
+
+from predictor.options import Options
+from predictor.summary import ModelUsed, Summary
+from webserver.storage import JobFolder
+
+FORMAT_VERSION = 1
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+UNFINISHED = (Status.QUEUED, Status.RUNNING)
+
+
+class Job(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    format_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    error = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+    started = models.DateTimeField(null=True)
+    finished = models.DateTimeField(null=True)
+    input_names = models.JSONField(default=list)
+    stored_options = models.JSONField()
+    stored_models = models.JSONField()  # pinned at submission, so that a result never mixes two versions
+    stored_summary = models.JSONField(default=dict)  # of the input at first, and of the result once done
+    first_skipped = models.JSONField(default=list)  # [record, id, cause]; all of them are in skipped.csv
+    track_refusal = models.TextField(blank=True)  # why the result cannot be a BED, bedGraph or GFF3 track
+
+    def get_absolute_url(self) -> str:
+        return reverse("job", args=[self.id])
+
+    @property
+    def folder(self) -> JobFolder:
+        return JobFolder(self.id)
+
+    @property
+    def unfinished(self) -> bool:
+        return self.status in UNFINISHED
+
+    @property
+    def expires(self) -> datetime | None:
+        """None for a job that is unfinished or kept for ever."""
+        return self.finished and self.finished + timedelta(days=settings.LIMITS.keep_days)
+
+    @property
+    def options(self) -> Options:
+        return Options(**self.stored_options)
+
+    @property
+    def models_used(self) -> list[ModelUsed]:
+        return [ModelUsed(**model) for model in self.stored_models]
+
+    @property
+    def summary(self) -> Summary:
+        return Summary(**self.stored_summary)
+
+    @summary.setter
+    def summary(self, summary: Summary) -> None:
+        self.stored_summary = asdict(summary)
+
+
+class Chunk(models.Model):
+    """Under a second of work: the offsets `start:stop` of one batch of a job's records."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
+    number = models.PositiveIntegerField()
+    batch = models.PositiveIntegerField()
+    start = models.PositiveBigIntegerField()
+    stop = models.PositiveBigIntegerField()
+    done = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    claimed_until = models.DateTimeField(db_default=Now())
+    stored_summary = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ("number", "id")
+        indexes = (models.Index(fields=("number", "id"), condition=models.Q(done=False), name="chunks_to_do"),)
+
+    @property
+    def summary(self) -> Summary:
+        return Summary(**self.stored_summary)

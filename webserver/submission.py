@@ -1,0 +1,115 @@
+"""Turning an input into a job. All of it is read and checked here, so an accepted job has only scoring left."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import asdict
+from typing import BinaryIO
+
+import polars as pl
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage
+from django.db import transaction
+from django.utils import timezone
+
+from predictor.cards import GENOMIC
+from predictor.errors import InputError, LimitError
+from predictor.formats import skipped_csv
+from predictor.options import Options
+from predictor.pipeline import Intake
+from predictor.reading import Limits, Source
+from predictor.records import Records
+from predictor.regions import DuplicateFinder, place
+from predictor.scoring import Plan
+from webserver.models import Chunk, Job, Status
+from webserver.tasks import prompt_workers
+
+logger = logging.getLogger(__name__)
+
+SKIPPED_SHOWN = 50
+
+
+class Submission:
+    """`inputs` are read in order, and their names appear in messages."""
+
+    def __init__(self, inputs: Sequence[File], options: Options) -> None:
+        self._inputs = inputs
+        self._plan = Plan(options)
+        self._duplicates = DuplicateFinder()
+        self.job = Job(
+            input_names=[file.name for file in inputs],
+            stored_options=asdict(options),
+            stored_models=[asdict(model) for model in self._plan.models],
+        )
+
+    def submit(self, *, keep_refused: bool = False) -> Job:
+        """Queue the job or raise `InputError`. With `keep_refused`, a failed job then holds the input for a retry."""
+        job = self.job
+        try:
+            storage = FileSystemStorage(job.folder.path)
+            for number, file in enumerate(self._inputs):
+                storage.save(job.folder.input(number).name, file)
+            chunks = self._read()
+            with transaction.atomic():
+                job.save(force_insert=True)
+                Chunk.objects.bulk_create(chunks)
+        except BaseException as error:
+            if keep_refused and isinstance(error, InputError):
+                job.folder.keep_only_inputs()
+                job.status, job.error, job.finished = Status.FAILED, str(error), timezone.now()
+                job.save(force_insert=True)
+            else:
+                job.folder.delete()
+            raise
+        logger.info("Job %s queued in %d chunks", job.id, len(chunks))
+        prompt_workers(len(chunks))
+        return job
+
+    def _read(self) -> list[Chunk]:
+        job, chunks, seconds = self.job, list[Chunk](), 0.0
+        limits = Limits(settings.LIMITS.input_bytes, int(settings.LIMITS.max_records))
+        with ExitStack() as stack:
+            sources = [
+                Source(name, stack.enter_context(job.folder.input(number).open("rb")))
+                for number, name in enumerate(job.input_names)
+            ]
+            skipped = stack.enter_context(job.folder.skipped.open("wb"))
+            skipped.write(b"record,id,cause\n")
+            intake = Intake(sources, job.options, lambda records: self._note_skipped(records, skipped), limits)
+            for batch, records in enumerate(intake):
+                seconds += self._plan.seconds(len(records.bases))
+                if seconds > settings.LIMITS.max_job_seconds:
+                    raise self._too_slow(seconds + sum(self._plan.seconds(len(rest.bases)) for rest in intake))
+                self._check_track(records)
+                job.folder.save_records(batch, records)
+                for start, stop in self._plan.chunks(records):
+                    chunks.append(Chunk(job=job, number=len(chunks), batch=batch, start=start, stop=stop))
+        job.summary = intake.summary
+        return chunks
+
+    def _note_skipped(self, records: pl.DataFrame, file: BinaryIO) -> None:
+        file.write(skipped_csv(records))
+        self.job.first_skipped += records.head(SKIPPED_SHOWN - len(self.job.first_skipped)).rows()
+
+    def _check_track(self, records: Records) -> None:
+        try:
+            if not self.job.track_refusal:
+                self._duplicates.check(place(records))
+        except InputError as error:
+            if self.job.options.format != "csv":
+                raise
+            self.job.track_refusal = str(error)
+
+    def _too_slow(self, seconds: float) -> LimitError:
+        options = self.job.options
+        faster = "" if (options.model, options.compare) == (GENOMIC, None) else f"Use the {GENOMIC} model alone, or "
+        remedy = f"{faster or 'Please '}submit less at a time, or run the fourmc command, which has no limit."
+        return LimitError(
+            f"This job would take about {_duration(seconds)} of computing, and the server's limit is "
+            f"{_duration(settings.LIMITS.max_job_seconds)}. {remedy}"
+        )
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds / 60:.0f} minutes" if seconds >= 100 else f"{seconds:.2g} seconds"
