@@ -1,0 +1,67 @@
+"""A job's life: queued, run by a worker, waited for, cancelled and resumed."""
+
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+import requests
+
+from tests.server.processes import Server, eventually, worker
+from tests.support import csv_rows, fourmc, random_dna, window_fasta
+
+MOST_WAITERS = 100  # as docs/server.md promises
+FASTA = window_fasta(20)
+SLOW = {"sequence": random_dna(600_000), "mode": "scan", "model": "4mcpred-el", "threshold": "0.8"}
+
+
+def stored_chunks(server, job):
+    return len(list((server.data / "jobs" / job.split("/")[-2]).glob("sites-*")))
+
+
+def test_a_job_waits_on_redis_until_a_separate_worker_runs_it(tmp_path, redis):
+    with Server(tmp_path, FOURMC_BROKER_URL=redis.url, FOURMC_WAIT_SECONDS=0.5) as server:
+        response = server.post(sequence=FASTA, format="csv")
+        job = response.headers["X-Fourmc-Job"]
+        assert response.status_code == 503
+        assert job in response.text
+        assert "Queued" in requests.get(job).text
+        with worker(server):
+            result = eventually(lambda: requests.get(f"{job}results.csv"))
+    assert result.content == fourmc("predict", "-", stdin=FASTA).stdout
+
+
+def test_waiting_scripts_cannot_starve_the_pages(tmp_path, redis):
+    with Server(tmp_path, FOURMC_BROKER_URL=redis.url) as server, ThreadPoolExecutor(MOST_WAITERS + 30) as pool:
+        job = server.submit(sequence=FASTA)
+        scripts = as_completed([pool.submit(requests.get, f"{job}results.csv") for _ in range(MOST_WAITERS + 30)])
+        assert [next(scripts).result().status_code for _ in range(30)] == [503] * 30
+        assert requests.get(server.url, timeout=15).status_code == 200
+        requests.post(f"{job}cancel")
+        assert {script.result().status_code for script in scripts} == {409}
+
+
+def test_results_survive_a_kill_and_an_unfinished_job_resumes(tmp_path):
+    with Server(tmp_path) as server:
+        finished = server.post(sequence=FASTA, format="csv")
+        job = server.submit(**SLOW)
+        eventually(lambda: stored_chunks(server, job))
+    assert f"{job.split('/')[-2]} done" not in server.output
+    with server:
+        assert requests.get(finished.url).content == finished.content
+        resumed = requests.get(f"{job}results.csv").content
+    assert len(csv_rows(resumed)) > 100
+    assert resumed == fourmc("scan", "-", "--model=4mcpred-el", "--threshold=0.8", stdin=SLOW["sequence"]).stdout
+
+
+def test_a_small_job_overtakes_a_long_scan_which_can_be_cancelled(server):
+    job = server.submit(**SLOW | {"sequence": random_dna(10_000_000)})
+    eventually(lambda: stored_chunks(server, job))
+    assert len(csv_rows(server.post(sequence=FASTA, format="csv").content)) == 20
+    assert "Running" in requests.get(job).text
+    assert "Cancelled" in requests.post(f"{job}cancel").text
+    assert requests.get(f"{job}results.csv").status_code == 409
+    eventually(lambda: not stored_chunks(server, job))
+
+
+def test_a_busy_port_gets_a_suggestion(server, tmp_path):
+    second = fourmc("serve", "--port", server.port, FOURMC_DATA_DIR=tmp_path)
+    assert second.returncode == 1
+    assert f"fourmc serve --port {server.port + 1}" in second.stderr.decode()
