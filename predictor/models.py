@@ -41,7 +41,7 @@ def to_millionths(scores: Scores) -> Millionths:
 
 
 def score_windows(scorer: Scorer, windows: Windows) -> Scores:
-    return scorer.score(np.require(windows, requirements="CW").reshape(-1), np.arange(len(windows)) * WINDOW)
+    return scorer.score(np.require(windows, requirements=["C", "W"]).reshape(-1), np.arange(len(windows)) * WINDOW)
 
 
 class Model:
