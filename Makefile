@@ -3,7 +3,7 @@ PORT ?= 8000
 VENV ?= .venv
 PIP = $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint
+.PHONY: run test lint requirements
 
 run: $(VENV)/installed
 	$(VENV)/bin/fourmc serve --port $(PORT)
@@ -25,3 +25,9 @@ $(VENV)/installed: requirements.txt pyproject.toml
 $(VENV)/installed-dev: $(VENV)/installed requirements-dev.txt
 	$(PIP) -r requirements-dev.txt
 	touch $@
+
+# After a change to the dependencies in pyproject.toml. Needs uv.
+COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make requirements"
+requirements:
+	$(COMPILE) --output-file requirements.txt
+	$(COMPILE) --all-extras --constraint requirements.txt --output-file requirements-dev.txt
