@@ -14,7 +14,7 @@ from predictor.reading.formats import refuse_binary_format
 from predictor.reading.sources import Source, Tally
 
 BLOCK_BYTES = 1 << 20
-_SIGNATURE_BYTES = 512
+_SIGNATURE_BYTES = 1 << 14
 # Word's manual line break and its like. Taken as text, one would hide the next line inside a header.
 _OTHER_LINE_ENDS = "\v\f\x85\u2028\u2029"
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
@@ -29,11 +29,11 @@ def text_blocks(source: Source, tally: Tally) -> Iterator[bytes]:
     for data in _decompressed_blocks(source):
         tally.add_bytes(len(data))
         try:
-            text = newlines.decode(decoder.decode(data, final=not data), final=not data)
+            text, broken_encoding = decoder.decode(data, final=not data), ""
         except UnicodeDecodeError as error:
-            before = newlines.decode(error.object[: error.start].decode(error.encoding, "replace"), final=True)
-            message = f"its bytes are not valid {error.encoding.upper()} text. {_SAVE_AS_TEXT}"
-            raise source.fault(message, line + before.count("\n")) from None
+            # Go on with the valid part, to find the line and any earlier fault.
+            text, broken_encoding = error.object[: error.start].decode(error.encoding), error.encoding.upper()
+        text = newlines.decode(text, final=not data or bool(broken_encoding))
         for line_end in _OTHER_LINE_ENDS:
             if line_end in text:
                 text = text.replace(line_end, "\n")
@@ -42,6 +42,8 @@ def text_blocks(source: Source, tally: Tally) -> Iterator[bytes]:
             raise source.fault(message, line + text.count("\n", 0, zero))
         block = text.encode()
         line += count_lines(block)
+        if broken_encoding:
+            raise source.fault(f"its bytes are not valid {broken_encoding} text. {_SAVE_AS_TEXT}", line)
         yield block
 
 
@@ -64,7 +66,7 @@ def _decompressed_blocks(source: Source) -> Iterator[bytes]:
                 raise source.fault(_DAMAGED) from error
 
         data = read(max(BLOCK_BYTES, _SIGNATURE_BYTES))
-        refuse_binary_format(source, data)
+        refuse_binary_format(source, data[:_SIGNATURE_BYTES])
         for start in range(0, len(data), BLOCK_BYTES):
             yield data[start : start + BLOCK_BYTES]
         while data and (data := read(BLOCK_BYTES)):

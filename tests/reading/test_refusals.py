@@ -88,6 +88,7 @@ STRUCTURE = {
     "a cut character": (BYTES + b">\xc3", 5, "not valid UTF-8"),
     "cut UTF-16": (CLEAN.encode("utf-16")[:-1], 4, "not valid UTF-16"),
     "UTF-16 without a mark": (CLEAN.encode("utf-16-le"), 1, "byte-order mark"),
+    "the same with accents": (CLEAN.replace("two", "gène").encode("utf-16-le"), 1, "byte-order mark"),
     "zeroed bytes in a header": (CLEAN.replace("two", "t\0\0"), 3, "zero byte"),
 }
 
