@@ -52,7 +52,8 @@ class Model:
         self.name: str = card["name"]
         self.threshold: float = card["threshold"]
         self.sites_per_second = KINDS[card["kind"]].sites_per_second
-        self.score = KINDS[card["kind"]].build(arrays).score
+        self.scorer = KINDS[card["kind"]].build(arrays)
+        self.score = self.scorer.score
         self.background: Millionths = arrays["background"]
 
     def background_rates(self, scores: Millionths) -> Millionths:

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from predictor.commands.datasets import datasets
+from predictor.commands.evaluate import evaluate
 from predictor.commands.models import models
 from predictor.commands.score import predict, scan
 from predictor.commands.train import train
@@ -29,7 +31,11 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[predict, scan, models, train], context_settings={"max_content_width": 100})
+@click.group(
+    cls=_Commands,
+    commands=[predict, scan, models, train, evaluate, datasets],
+    context_settings={"max_content_width": 100},
+)
 @click.version_option(package_name="fourmc")
 def fourmc() -> None:
     """Predict DNA N4-methylcytosine (4mC) sites in mouse."""

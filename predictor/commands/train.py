@@ -1,10 +1,17 @@
 """`fourmc train`."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 import click
 
-from predictor.cards import ENSEMBLE
+from predictor.cards import ENSEMBLE, GENOMIC, model_folders, own_models_folder
+from predictor.errors import ModelError
+
+RESERVED_NAMES = {ENSEMBLE, GENOMIC, "model-4mc", "none"}
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.group(invoke_without_command=True)
@@ -22,7 +29,6 @@ def train(context: click.Context) -> None:
 @click.option("--threads", type=click.IntRange(1), help="Default: one for each core.")
 def ensemble(data: Path | None, output: Path | None, split: int, threads: int | None) -> None:
     """Rebuild the 4mCpred-EL ensemble from the public data."""
-    from predictor.cards import own_models_folder
     from predictor.files import data_folder
     from predictor.pipeline import available_cores
     from predictor.training.datasets import Datasets
@@ -31,3 +37,54 @@ def ensemble(data: Path | None, output: Path | None, split: int, threads: int | 
     output = output or own_models_folder() / f"{ENSEMBLE}-split-{split}"
     train_ensemble(Datasets(data), output, split, jobs=threads or available_cores(), cache=data_folder() / "cache")
     click.echo(f"Wrote {output}")
+
+
+@train.command(GENOMIC, context_settings={"show_default": True})
+@click.option("--reference", type=_FILE, help="Your genome, as FASTA.")
+@click.option("--sites", type=_FILE, help="Your sites: BED6, PacBio's modifications GFF, bedMethyl or FASTA windows.")
+@click.option("--name", help="What the server and the commands will call the model.")
+@click.option("--min-score", type=click.FloatRange(0), default=20, help="For the m4C rows of a GFF.")
+@click.option("--min-coverage", type=click.IntRange(0), default=10, help="For the 4mC rows of a bedMethyl.")
+@click.option("--min-fraction", type=click.FloatRange(0, 1), default=0.5, help="Of modified reads, in those rows.")
+@click.option("--data", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The public data sets.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Instead of --name: a new folder for the model.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="The same data and seed give the same model.")
+def genomic(
+    reference: Path | None,
+    sites: Path | None,
+    name: str | None,
+    data: Path | None,
+    output: Path | None,
+    seed: int,
+    **cutoffs: Any,
+) -> None:
+    """Train a model of sites against a genome's ordinary cytosines.
+
+    With --reference, --sites and --name this makes your own model, for any species. Without them it rebuilds the
+    shipped one from the public data, as genomic-rebuilt.
+    """
+    if name is not None and output:
+        raise click.UsageError("Give either --name or --output.")
+    if (reference or sites) and not (reference and sites and (name or output) and not data):
+        raise click.UsageError("Your own model needs --reference, --sites and --name, and takes no --data.")
+    folder = output or _new_folder(f"{GENOMIC}-rebuilt" if name is None else name)
+
+    from predictor.training.datasets import Datasets
+    from predictor.training.genomic import train_genomic
+    from predictor.training.own_model import train_own_model
+    from predictor.training.site_files import Cutoffs
+
+    if reference and sites:
+        train_own_model(reference, sites, Cutoffs(**cutoffs), folder, seed)
+    else:
+        train_genomic(Datasets(data), folder, seed)
+    click.echo(f"Wrote {folder}. `fourmc models` lists its measured figures.")
+
+
+def _new_folder(name: str) -> Path:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}", name):
+        raise click.UsageError("--name must be 1 to 50 letters, digits, - or _, and begin with a letter or a digit.")
+    # Some file systems ignore case.
+    if name.lower() in RESERVED_NAMES | {taken.lower() for taken in model_folders()}:
+        raise ModelError(f"The name {name} is taken, and a model is never overwritten. Choose another --name.")
+    return own_models_folder() / name

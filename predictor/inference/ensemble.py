@@ -45,18 +45,27 @@ class Ensemble:
         for path, array in arrays.items():
             learner, _, name = path.rpartition("/")
             learners[learner][name] = array
+        self._names = list(learners)
         self._base = [Learner(parts) for name, parts in learners.items() if name.startswith("base/")]
         self._meta = [Learner(parts) for name, parts in learners.items() if name.startswith("meta/")]
 
     def score(self, bases: Bases, starts: Offsets) -> Scores:
         scores = np.empty(len(starts))
         for first in range(0, len(starts), BATCH):
-            scores[first : first + BATCH] = self._vote(bases, starts[first : first + BATCH])
+            _, votes = self._levels(bases, starts[first : first + BATCH])
+            scores[first : first + BATCH] = votes.mean(axis=0)
         return scores
 
-    def _vote(self, bases: Bases, starts: Offsets) -> Scores:
+    def opinions(self, window: Bases) -> dict[str, float]:
+        """Each learner's probability for one window, under `base/ENCODING/LEARNER` or `meta/LEARNER`."""
+        probabilities = np.concatenate(self._levels(window.copy(), np.zeros(1, np.int64)))[:, 0]
+        return dict(zip(self._names, probabilities.tolist(), strict=True))
+
+    def _levels(self, bases: Bases, starts: Offsets) -> tuple[Scores, Scores]:
+        """The probabilities of the base learners and of the meta-learners, one row each."""
         counts = tally(bases, starts)
         steps = np.zeros((len(self._base), len(counts) * BLOCK), np.uint8)
-        steps[:, : len(starts)] = to_steps(np.array([base.probabilities(counts, len(starts)) for base in self._base]))
+        probabilities = np.array([base.probabilities(counts, len(starts)) for base in self._base])
+        steps[:, : len(starts)] = to_steps(probabilities)
         meta_counts = np.ascontiguousarray(steps.reshape(len(self._base), -1, BLOCK).swapaxes(0, 1))
-        return np.mean([meta.probabilities(meta_counts, len(starts)) for meta in self._meta], axis=0)
+        return probabilities, np.array([meta.probabilities(meta_counts, len(starts)) for meta in self._meta])

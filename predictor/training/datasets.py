@@ -4,12 +4,15 @@ import hashlib
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
-from predictor.dna import Windows
+from predictor.dna import WINDOW, Windows, to_windows
 from predictor.errors import InputError
 from predictor.files import data_folder
 from predictor.reading import Source, read_sequences, read_windows
 from predictor.sites import all_windows
+
+CALIBRATION = "background/calibration.fasta"
 
 
 class Datasets:
@@ -24,13 +27,38 @@ class Datasets:
         return self.folder / name
 
     def checksums(self, *names: str) -> dict[str, str]:
-        return {name: hashlib.sha256(self.path(name).read_bytes()).hexdigest() for name in names}
+        return {name: checksum(self.path(name)) for name in names}
 
     def windows(self, name: str) -> Windows:
         return windows_of(self.path(name))
 
     def cytosines(self, name: str) -> Windows:
         return cytosines_of(self.path(name))
+
+    def fragments(self, name: str) -> list[Windows]:
+        """The cytosines of each record."""
+        fragments = []
+        with self.path(name).open("rb") as file:
+            for records in read_sequences([Source(name, file)]):
+                offsets, windows = all_windows(records)
+                fragments += np.split(windows, np.searchsorted(offsets, records.index["start"].to_numpy()[1:]))
+        return fragments
+
+    def sites(self, name: str) -> Windows:
+        """The sites of an i4mC-GRU table. Its other rows are no negatives, only pieces of the sites."""
+        damaged = InputError(f"{self.path(name)} is not the published table. Run `fourmc datasets` to restore it.")
+        try:
+            sequences = pl.read_csv(self.path(name).read_bytes()).filter(label=1)["sequence"]
+        except pl.exceptions.PolarsError as error:
+            raise damaged from error
+        if not sequences.str.contains(f"^[ACGT]{{{WINDOW}}}$").all():
+            raise damaged
+        return to_windows(sequences)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def windows_of(path: Path) -> Windows:

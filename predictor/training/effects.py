@@ -47,7 +47,7 @@ class Effects:
 
 def table_entries(windows: Windows) -> sparse.csr_array:
     """Windows × table entries, with a 1 for each entry that a window looks up."""
-    codes = word_codes(np.require(windows, requirements="CW").reshape(-1))
+    codes = word_codes(np.require(windows, requirements=["C", "W"]).reshape(-1))
     entries = codes[np.arange(len(windows))[:, None] * WINDOW + PLACES] + np.arange(len(PLACES)) * CODES
     rows = np.arange(len(windows) + 1) * len(PLACES)
     return sparse.csr_array((np.ones(entries.size), entries.ravel(), rows), (len(windows), len(PLACES) * CODES))

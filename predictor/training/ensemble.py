@@ -12,10 +12,12 @@ from predictor.dna import Windows, random_windows
 from predictor.errors import ModelError
 from predictor.inference.ensemble import Ensemble
 from predictor.models import Scorer, score_windows
-from predictor.training.datasets import Datasets
+from predictor.training.datasets import CALIBRATION, Datasets
+from predictor.training.evaluation import Labelled, evaluate, genome_test
 from predictor.training.learners import Grid
 from predictor.training.metrics import measure
 from predictor.training.saving import background_scores, refuse_existing, save_model
+from predictor.training.similarity import fingerprints
 from predictor.training.stacking import Stack, fit_stack
 
 PUBLISHED_SPLIT = 5
@@ -23,7 +25,6 @@ THRESHOLD = 0.5
 CHECKED_WINDOWS = 10_000
 TOLERANCE = 1e-4
 FILES = [f"{ENSEMBLE}/{part}-{label}.fasta" for label in ("positive", "negative") for part in ("train", "test")]
-CALIBRATION = "background/calibration.fasta"
 PAPER_GRID = Grid()
 
 
@@ -56,13 +57,14 @@ def train_ensemble(
 ) -> None:
     refuse_existing(folder)
     split, ordinary = make_split(datasets, number), datasets.cytosines(CALIBRATION)
+    tests = {"paper_test": Labelled(split.test_positive, split.test_negative), "genome_test": genome_test(datasets)}
     windows, labels = split.training
     stack = fit_stack(windows, labels, grid, number, jobs, cache)
     frozen = Ensemble(stack.arrays)
     real = np.concatenate([windows, ordinary])[: CHECKED_WINDOWS // 2]
     export_check = check_export(stack, frozen, np.concatenate([real, random_windows(CHECKED_WINDOWS - len(real), 0)]))
     arrays = stack.arrays | {"background": background_scores("ensemble", stack.arrays, ordinary)}
-    test_scores = score_windows(frozen, split.test_positive), score_windows(frozen, split.test_negative)
+    trained = fingerprints(windows)
     card = {
         "name": folder.name,
         "version": "1",
@@ -71,7 +73,7 @@ def train_ensemble(
         "threshold": THRESHOLD,
         "figures": {
             "cross_validation": measure(stack.out_of_fold[labels], stack.out_of_fold[~labels], THRESHOLD),
-            "paper_test": measure(*test_scores, THRESHOLD),
+            **{name: evaluate(frozen, THRESHOLD, trained, test) for name, test in tests.items()},
         },
         "training": {
             "data": datasets.checksums(*FILES, CALIBRATION),
@@ -83,7 +85,7 @@ def train_ensemble(
             "settings": stack.settings,
         },
     }
-    save_model(folder, card, arrays)
+    save_model(folder, card, arrays, trained)
 
 
 def check_export(stack: Stack, frozen: Scorer, windows: Windows) -> dict[str, Any]:

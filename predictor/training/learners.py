@@ -78,7 +78,7 @@ def _with_platt_scaling(svm: SVC) -> CalibratedClassifierCV:
 
 def _tune_svm(features: Features, labels: Labels, folds: Folds, grid: Grid) -> Candidate:
     # Platt scaling keeps the order of the margins, so only the winner needs it.
-    candidates = []
+    candidates: list[Candidate] = []
     for width in grid.widths:
         gamma = float(f"{width / features.var(axis=0).sum():.3g}")
         similarity = rbf_kernel(features, gamma=gamma)

@@ -15,6 +15,9 @@ from predictor.dna import Windows
 from predictor.errors import ModelError
 from predictor.files import written_whole
 from predictor.models import KINDS, Millionths, score_windows, to_millionths
+from predictor.training.similarity import Fingerprints
+
+TRAINED_FILE = "trained.npy"  # apart from the arrays, since only evaluation reads it
 
 
 def background_scores(kind: str, arrays: Mapping[str, np.ndarray], cytosines: Windows) -> Millionths:
@@ -28,7 +31,7 @@ def refuse_existing(folder: Path) -> None:
         raise ModelError(f"{folder} already exists, and a model is never overwritten. Choose another name or folder.")
 
 
-def save_model(folder: Path, card: Card, arrays: Mapping[str, np.ndarray]) -> None:
+def save_model(folder: Path, card: Card, arrays: Mapping[str, np.ndarray], trained: Fingerprints | None = None) -> None:
     """Write a new model folder, whole or not at all, adding `format`, `checksum` and `background` to its card."""
     refuse_existing(folder)
     content = io.BytesIO()
@@ -48,6 +51,20 @@ def save_model(folder: Path, card: Card, arrays: Mapping[str, np.ndarray]) -> No
         }.items():
             with written_whole(draft / name) as file:
                 file.write(data)
+        if trained is not None:
+            with written_whole(draft / TRAINED_FILE) as file:
+                np.save(file, np.unique(trained), allow_pickle=False)
         draft.rename(folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def read_trained(folder: Path) -> Fingerprints:
+    """The fingerprints of the windows that a model trained on."""
+    try:
+        return np.load(folder / TRAINED_FILE, allow_pickle=False)
+    except (OSError, ValueError, EOFError) as error:
+        raise ModelError(
+            f"Model {folder.name} has no readable {TRAINED_FILE}, so its training windows cannot be left out of a "
+            "test. Restore it or train it again."
+        ) from error

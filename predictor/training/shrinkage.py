@@ -32,7 +32,7 @@ def fit_tables(
     effects, random = all_effects(), np.random.default_rng(seed)
     family = families(sites)
     # Copies of a repeat are not independent evidence.
-    weights = np.concatenate([np.bincount(family)[family] ** -0.5, np.ones(len(background))])
+    weights: Vector = np.concatenate([np.bincount(family)[family] ** -0.5, np.ones(len(background))])
     labels = np.arange(len(weights)) < len(sites)
     regression = _Regression(effects, table_entries(np.concatenate([sites, background])), labels, weights)
     settings = np.zeros(effects.traits.shape[1])

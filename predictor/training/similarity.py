@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from predictor.dna import WINDOW, Windows, reverse_complement
 
 Mask = NDArray[np.bool_]
+Fingerprints = NDArray[np.bytes_]
 
 SHARED_BASES = 16
 _WORDS = WINDOW - SHARED_BASES + 1
@@ -18,7 +19,7 @@ _FINGERPRINT_BYTES = 6
 
 def resembles(windows: Windows, others: Windows) -> Mask:
     """For each window, whether it is similar to any of the others."""
-    return np.isin(_words(windows), _words(others)).any(axis=1)
+    return np.isin(_words(windows), _words(others)).sum(axis=1) > 0
 
 
 def families(windows: Windows) -> NDArray[np.int32]:
@@ -30,7 +31,7 @@ def families(windows: Windows) -> NDArray[np.int32]:
     return connected_components(graph, directed=False)[1][:count]
 
 
-def fingerprints(windows: Windows) -> NDArray[np.bytes_]:
+def fingerprints(windows: Windows) -> Fingerprints:
     """Hashes that recognise a window, but are too short to give its sequence away."""
     digests = (hashlib.blake2b(window.tobytes(), digest_size=_FINGERPRINT_BYTES).digest() for window in windows)
     return np.fromiter(digests, f"S{_FINGERPRINT_BYTES}", len(windows))
@@ -44,5 +45,6 @@ def _words(windows: Windows) -> NDArray[np.uint32]:
 def _codes(windows: Windows) -> NDArray[np.uint32]:
     codes = np.zeros((len(windows), _WORDS), np.uint32)
     for base in range(SHARED_BASES):
-        codes = codes << 2 | windows[:, base : base + _WORDS]
+        codes <<= 2
+        codes |= windows[:, base : base + _WORDS]
     return codes

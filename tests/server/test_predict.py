@@ -125,7 +125,7 @@ class TestLimits:
             ({"sequence": window_fasta(400)}, "upload it as a file"),
             ({"sequence": "A" * 1_500_000}, "upload it as a file"),
             ({"files": {"file": window_fasta(501)}}, "500 records"),
-            ({"files": {"file": gzip.compress(b">a\n" + b"A" * 2_000_000)}, "mode": "scan"}, "1 MB"),
+            ({"files": {"file": gzip.compress(b">a\n" + b"A" * 2_000_000)}, "mode": "scan"}, "1,000,000 bytes"),
             ({"files": {"file": random_dna(900_000)}, "mode": "scan", "model": "4mcpred-el"}, "Use the genomic model"),
         ],
     )
