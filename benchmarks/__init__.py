@@ -1,0 +1,1 @@
+"""Speed, measured beside its baselines. Run `python -m benchmarks --help` in the checkout."""

@@ -1,0 +1,59 @@
+"""Models and the library, in this process."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from threadpoolctl import threadpool_limits
+
+import predictor
+from benchmarks.inputs import Dna
+from benchmarks.timing import Row, side_by_side
+from predictor.cards import ENSEMBLE, GENOMIC, model_folders
+from predictor.models import load_model, score_windows
+from predictor.options import Options
+from predictor.scoring import Plan
+from predictor.training.ensemble import check_export
+from predictor.training.stacking import Stack
+
+
+def ensemble(dna: Dna, stack: Stack) -> Iterator[Row]:
+    model = load_model(ENSEMBLE)
+    check_export(stack, model, dna.windows(1000))  # the baseline is the shipped model, or the ratio means nothing
+    for count, repeats in ((1, 31), (2000, 5), (20_000, 1)):
+        windows = dna.windows(count)
+        with threadpool_limits(1):
+            ours, theirs = side_by_side(
+                partial(score_windows, model, windows), partial(stack.predict, windows), repeats=repeats
+            )
+        measured = f"{theirs / ours:.0f}×: {ours / count * 1e6:,.1f} µs a window"
+        yield Row(f"`{ENSEMBLE}`, {count:,} windows", measured, f"scikit-learn {theirs / count * 1e6:,.0f} µs")
+
+
+def every_model(dna: Dna) -> Iterator[Row]:
+    windows = dna.windows(20_000)
+    for name in model_folders():
+        score = partial(score_windows, load_model(name), windows)
+        (seconds,) = side_by_side(score)
+        yield Row(f"`{name}`, separate windows", f"{len(windows) / seconds:,.0f} a second")
+
+
+def genomic(dna: Dna) -> Iterator[Row]:
+    """Finding the cytosines, scoring them and keeping the calls."""
+    plan = Plan(Options.parse(mode="scan"))
+    for length in (4_000_000, 40_000_000):
+        score = partial(plan.score, dna.record(length), 0, length)
+        scored, (seconds,) = score()[1].scored, side_by_side(score)
+        yield Row(f"`{GENOMIC}` scan of {length // 10**6} Mb", f"{scored / seconds / 1e6:.0f} million cytosines/s")
+
+
+def library(dna: Dna) -> Iterator[Row]:
+    """From FASTA text to the table."""
+
+    def table(text: str, threads: int) -> object:
+        return predictor.predict(text=text, threads=threads).table
+
+    (seconds,) = side_by_side(partial(table, dna.window_fasta(1), 1), repeats=31)
+    yield Row("`predictor.predict`, 1 window", f"{seconds * 1000:.1f} ms")
+    text = dna.window_fasta(100_000)
+    one, two = side_by_side(partial(table, text, 1), partial(table, text, 2))
+    yield Row("Two threads, 100,000 windows", f"{one / two:.2f}×: {two:.2f} s", f"one thread {one:.2f} s")
