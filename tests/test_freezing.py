@@ -44,6 +44,9 @@ def test_a_frozen_learner_reproduces_scikit_learn(name, learner, settings):
     expected = estimator.predict_proba(encoding.features(tally_table(windows)))[:, 1]
     assert np.ptp(expected) > 0.01
     assert found == pytest.approx(expected, abs=1e-10)
+    for first in range(280, len(windows) - 3, 3):
+        few = tally(windows.ravel(), np.arange(first, first + 3) * WINDOW)
+        assert frozen.probabilities(few, 3).tolist() == found[first : first + 3].tolist()
 
 
 @pytest.mark.parametrize("trees", [50, 100, 200, 300])

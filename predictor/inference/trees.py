@@ -2,10 +2,12 @@
 
 The windows that reach a node are a 256-bit mask, so a split is one AND and one XOR for all of them, with no branch.
 Leaf values are fixed-point integers, summed in bit planes by a ripple adder. That sum is exact, so it cannot depend
-on the order of the trees or on the other windows.
+on the order of the trees or on the other windows. A block visits every node, so a handful of windows instead walk
+down to their leaves, and reach the same integers.
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from predictor.jit import kernel
 from predictor.tally import BLOCK, Counts
 
 WORDS = BLOCK // 64
+MOST_WALKERS = 4  # more windows than this are quicker as a block
 
 
 class Trees:
@@ -35,12 +38,59 @@ class Trees:
         self._sum_bits = self._value_bits + len(arrays["split_ends"]).bit_length()
 
     def margins(self, counts: Counts, windows: int) -> NDArray[np.float64]:
+        if windows <= MOST_WALKERS:
+            return _walk(counts, windows, *self._tests, *self._paths, self._unit)
         sums = np.zeros(len(counts) * BLOCK, np.int64)
         passed = np.empty(len(self._tests[0]) * WORDS, np.int64)
         reached = np.empty(self._most_nodes * WORDS, np.int64)
         planes = np.empty(self._sum_bits * WORDS, np.int64)
         _sum_leaves(counts, *self._tests, *self._splits, *self._leaves, self._value_bits, passed, reached, planes, sums)
         return sums[:windows].astype(np.float64) * self._unit
+
+    @cached_property
+    def _paths(self) -> tuple[np.ndarray, ...]:
+        """Each tree's root; each node's test and first child, or for a leaf its value's place and 0; the values."""
+        (split_ends, split_nodes, split_tests), (leaf_ends, leaf_nodes, leaf_values) = self._splits, self._leaves
+        split_trees, leaf_trees = (
+            np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0)) for ends in (split_ends, leaf_ends)
+        )
+        roots = 2 * np.append(0, split_ends[:-1]) + np.arange(len(split_ends))
+        values, places = np.unique(np.append(leaf_values, 0), return_inverse=True)
+        nodes = np.zeros((2 * len(split_nodes) + len(roots), 2), np.uint32)
+        nodes[roots[split_trees] + split_nodes, 0] = split_tests
+        nodes[roots[split_trees] + split_nodes, 1] = 2 * np.arange(len(split_nodes)) + split_trees + 1
+        nodes[roots[leaf_trees] + leaf_nodes, 0] = places[:-1]
+        return roots.astype(np.uint32), nodes, values
+
+
+@kernel
+def _walk(
+    counts: Counts,
+    windows: int,
+    test_rows: np.ndarray,
+    test_cuts: np.ndarray,
+    roots: np.ndarray,
+    nodes: np.ndarray,
+    values: np.ndarray,
+    unit: float,
+) -> NDArray[np.float64]:
+    margins, at = np.empty(windows), np.empty_like(roots)
+    passed = np.zeros(max(len(test_rows), len(values)), np.uint8)
+    for window in range(windows):
+        for test in range(len(test_rows)):
+            passed[test] = counts[0, test_rows[test], window] >= test_cuts[test]
+        at[:], walking, total = roots, len(roots), 0
+        # All trees take a step in turn, without a branch, so that their waits for memory overlap.
+        while walking:
+            going_on = 0
+            for tree in range(walking):
+                test, child = nodes[at[tree], 0], nodes[at[tree], 1]
+                total += values[np.uint64(test * (child == 0))]
+                at[np.uint64(going_on)] = child + passed[test]
+                going_on += child != 0
+            walking = going_on
+        margins[window] = total * unit
+    return margins
 
 
 @kernel
