@@ -1,6 +1,5 @@
 """`fourmc predict` and `fourmc scan`."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from predictor.commands.startup import import_quickly
 from predictor.options import CHOICES, Options
 from predictor.output import format_of, write_file
 from predictor.summary import chance_sentence, counted
@@ -78,8 +78,7 @@ def _score(files: tuple[str, ...], output: Path, threads: int | None, format: st
         raise click.UsageError(f"The folder {output.parent} does not exist. Create it, or choose another output.")
     if to_file and output.is_file() and any(name != "-" and output.samefile(name) for name in files):
         raise click.UsageError(f"{output} is an input file. Choose another output.")
-    if threads:
-        os.environ["POLARS_MAX_THREADS"] = str(threads)
+    import_quickly(threads)
 
     from predictor.formats import render
     from predictor.pipeline import Run
