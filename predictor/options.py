@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, fields
 from typing import Any
 
-from predictor.cards import ENSEMBLE, GENOMIC, model_folder
+from predictor.cards import ENSEMBLE, GENOMIC, model_folder, model_folders
 from predictor.errors import OptionError
 
 FORMATS = ("csv", "bed", "bedgraph", "gff3")
@@ -45,10 +45,9 @@ class Options:
 
         mode = choose("mode", "windows")
         scan = mode == "scan"
-        model = text["model"].lower() or (GENOMIC if scan else ENSEMBLE)
-        compare = text["compare"].lower() or ("none" if scan or model == GENOMIC else GENOMIC)
-        for name in [model] if compare == "none" else [model, compare]:
-            model_folder(name)
+        model = _model_name(text["model"] or (GENOMIC if scan else ENSEMBLE))
+        other = text["compare"] or ("none" if scan or model == GENOMIC else GENOMIC)
+        compare = None if other.lower() == "none" else _model_name(other)
         if compare == model:
             raise OptionError(f"compare and model are both {model}. Choose another model to compare, or none.")
         strand = choose("strand", "both")
@@ -57,7 +56,7 @@ class Options:
         return cls(
             mode=mode,
             model=model,
-            compare=None if compare == "none" else compare,
+            compare=compare,
             threshold=_threshold(text["threshold"]) if text["threshold"] else None,
             skip_invalid=choose("skip_invalid", "false") in ("true", "1", "yes", "on"),
             strand=strand,
@@ -67,6 +66,13 @@ class Options:
 
 
 OPTION_NAMES = tuple(field.name for field in fields(Options))
+
+
+def _model_name(text: str) -> str:
+    """The name as the model's folder spells it, in whatever case it was typed."""
+    names = model_folders()
+    alike = (name for name in names if name.lower() == text.lower())
+    return text if text in names else model_folder(next(alike, text)).name
 
 
 def _threshold(text: str) -> float:

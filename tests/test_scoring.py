@@ -1,5 +1,7 @@
 """Scans: which cytosines are scored, and that nothing but a site's own window affects it."""
 
+import shutil
+
 import polars as pl
 import pytest
 from hypothesis import given, settings
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 import predictor
 from predictor import scoring
+from predictor.cards import model_folder
 from predictor.errors import OptionError
 from tests.support import other_strand, random_dna, window_fasta
 
@@ -107,3 +110,10 @@ def test_a_printed_probability_used_as_the_threshold_calls_its_site():
 def test_a_bad_option_is_named_with_its_choices(options, message):
     with pytest.raises(OptionError, match=message):
         predictor.predict(text=window_fasta(1), **options)
+
+
+def test_a_models_name_may_be_typed_in_any_case(tmp_path, monkeypatch):
+    shutil.copytree(model_folder("genomic"), tmp_path / "models" / "Liver")
+    monkeypatch.setenv("FOURMC_DATA_DIR", str(tmp_path))
+    result = predictor.predict(text=window_fasta(1), model="4mCpred-EL", compare="liver")
+    assert [model.name for model in result.models] == ["4mcpred-el", "Liver"]
