@@ -2,9 +2,15 @@
 """Django's administrative commands, such as `check` and `makemigrations`."""
 
 import os
+import sys
 
 from django.core.management import execute_from_command_line
 
+from predictor.errors import FourmcError
+
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "webserver.settings"
-    execute_from_command_line()
+    try:
+        execute_from_command_line()
+    except FourmcError as error:
+        sys.exit(f"Error: {error}")

@@ -2,12 +2,15 @@
 
 import math
 import os
-import secrets
+import re
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import environ
 
 from predictor.errors import OptionError
-from predictor.files import written_whole
 
 MEGABYTE = 1_000_000
 
@@ -20,12 +23,15 @@ class ServerLimits:
     max_input_mb: float = 300  # paste and files together, after decompression
     max_records: float = 1_000_000
     max_job_seconds: float = 300  # estimated work on one core
-    keep_days: float = 30
+    max_queued_jobs: float = 10_000
+    min_free_mb: float = 200
+    keep_days: float | None = 30  # None keeps jobs for ever
     wait_seconds: float = 300  # for a script that asks for an unfinished result
 
     @classmethod
     def from_environment(cls) -> "ServerLimits":
-        return cls(**{field.name: _number(f"FOURMC_{field.name.upper()}", field.default) for field in fields(cls)})
+        values: dict[str, Any] = {field.name: _number(field.name, field.default) for field in fields(cls)}
+        return cls(**values)
 
     @property
     def paste_bytes(self) -> int:
@@ -51,22 +57,88 @@ class ServerLimits:
         )
 
 
-def secret_key(folder: Path) -> str:
-    """Generated on first use, and kept."""
-    path = folder / "secret-key"
-    if not path.exists():
-        with written_whole(path) as file:
-            Path(file.name).chmod(0o600)
-            file.write(secrets.token_urlsafe(50).encode())
-    return path.read_text()
+@dataclass(frozen=True)
+class Site:
+    """The address at which users reach the server, spelled as a browser sends it."""
+
+    scheme: str = "http"
+    host: str = ""  # with its port, unless that is the scheme's own; empty if no address was given
+    prefix: str = ""  # such as /tools/fourmc
+
+    @classmethod
+    def from_environment(cls) -> "Site":
+        if not (text := _setting("FOURMC_SITE_URL")):
+            return cls()
+        example = "the address that users open, such as http://fourmc.lab.example:8000 or https://lab.example/fourmc"
+        url = _url("FOURMC_SITE_URL", ("http", "https"), example)
+        if not re.fullmatch(r"(?ai)https?://([\w.-]+|\[[0-9a-f:]+\])(:\d+)?(/[\w~-][\w.~-]*)*/?", text):
+            raise _wrong("FOURMC_SITE_URL", example)
+        host = url.netloc.lower().removesuffix(":443" if url.scheme == "https" else ":80")
+        return cls(url.scheme, host, url.path.rstrip("/"))
+
+    @property
+    def origin(self) -> str:
+        return f"{self.scheme}://{self.host}"
 
 
-def _number(variable: str, default: object) -> float:
-    text = os.environ.get(variable) or str(default)
+def broker_url() -> str | None:
+    """None for the embedded broker."""
+    if text := _setting("FOURMC_BROKER_URL"):
+        _url("FOURMC_BROKER_URL", ("redis", "rediss", "redis+socket"), "a Redis URL, such as redis://127.0.0.1:6379/0")
+    return text or None
+
+
+def database(sqlite_file: Path) -> dict[str, Any]:
+    """Django's settings for the database."""
+    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": sqlite_file}
+    if text := _setting("FOURMC_DATABASE_URL"):
+        example = "a URL such as postgresql://fourmc:PASSWORD@127.0.0.1/fourmc or sqlite:////srv/fourmc.sqlite3"
+        _url("FOURMC_DATABASE_URL", ("postgresql", "postgres", "sqlite"), example)
+        config = environ.Env.db_url_config(text)
+        if config.get("NAME") in (None, "", ":memory:"):
+            raise _wrong("FOURMC_DATABASE_URL", example)
+    if config["ENGINE"].endswith("sqlite3"):
+        # Without IMMEDIATE, a transaction that reads and then writes fails at once when another is writing.
+        options = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL"}
+        return config | {"OPTIONS": options, "CONN_MAX_AGE": None}
+    # Neither a database that has vanished nor a worker that froze while it held a lock may stop the others for long.
+    options = {
+        "connect_timeout": 3,
+        "keepalives_idle": 10,
+        "tcp_user_timeout": 15_000,
+        "options": "-c idle_in_transaction_session_timeout=15s",
+    }
+    return config | {"ENGINE": "webserver.postgresql", "OPTIONS": options | config.get("OPTIONS", {})}
+
+
+def _setting(variable: str) -> str:
+    return os.environ.get(variable, "").strip()
+
+
+def _url(variable: str, schemes: tuple[str, ...], example: str) -> SplitResult:
+    try:
+        url = urlsplit(_setting(variable))
+        if url.scheme in schemes and url.port != 0:
+            return url
+    except ValueError:
+        pass
+    raise _wrong(variable, example)
+
+
+def _wrong(variable: str, example: str) -> OptionError:
+    return OptionError(f"{variable} is not valid. Give {example}.")  # its value may hold a password
+
+
+def _number(name: str, default: object) -> float | None:
+    variable = f"FOURMC_{name.upper()}"
+    text = _setting(variable) or str(default)
+    if name == "keep_days" and text.lower() == "never":
+        return None
     try:
         value = float(text)
     except ValueError:
         value = math.nan
-    if not 0 < value < math.inf:
-        raise OptionError(f"{variable} cannot be {text!r}. Give a number above zero; the default is {default}.")
+    if not 0 < value < (100_000 if name == "keep_days" else math.inf):  # a date has a last year
+        choices = "a number of days above zero, or never" if name == "keep_days" else "a number above zero"
+        raise OptionError(f"{variable} cannot be {text!r}. Give {choices}; the default is {default}.")
     return value

@@ -13,7 +13,7 @@ from predictor.options import Options
 from predictor.summary import ModelUsed, Summary
 from webserver.storage import JobFolder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # of a job's row and folder; every later version must open the earlier ones
 
 
 class Status(models.TextChoices):
@@ -42,6 +42,9 @@ class Job(models.Model):
     first_skipped = models.JSONField(default=list)  # [record, id, cause]; all of them are in skipped.csv
     track_refusal = models.TextField(blank=True)  # why the result cannot be a BED, bedGraph or GFF3 track
 
+    class Meta:
+        indexes = (models.Index(fields=("status", "finished"), name="jobs_by_status"),)
+
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.id])
 
@@ -56,7 +59,8 @@ class Job(models.Model):
     @property
     def expires(self) -> datetime | None:
         """None for a job that is unfinished or kept for ever."""
-        return self.finished and self.finished + timedelta(days=settings.LIMITS.keep_days)
+        days = settings.LIMITS.keep_days
+        return self.finished + timedelta(days=days) if self.finished and days else None
 
     @property
     def options(self) -> Options:
@@ -84,14 +88,30 @@ class Chunk(models.Model):
     start = models.PositiveBigIntegerField()
     stop = models.PositiveBigIntegerField()
     done = models.BooleanField(default=False)
-    attempts = models.PositiveSmallIntegerField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)  # also tells one claim from the next
     claimed_until = models.DateTimeField(db_default=Now())
     stored_summary = models.JSONField(default=dict)
 
     class Meta:
         ordering = ("number", "id")
-        indexes = (models.Index(fields=("number", "id"), condition=models.Q(done=False), name="chunks_to_do"),)
+        indexes = (
+            models.Index(fields=("number", "id"), condition=models.Q(done=False), name="chunks_to_do"),
+            models.Index(fields=("id",), condition=models.Q(done=False), name="chunks_to_do_by_age"),
+        )
 
     @property
     def summary(self) -> Summary:
         return Summary(**self.stored_summary)
+
+
+class Worker(models.Model):
+    """A process that scores chunks, with its last sign of life."""
+
+    id = models.UUIDField(primary_key=True)
+    seen = models.DateTimeField()
+
+
+class Installation(models.Model):
+    """One row, which names the data folder that holds this database's jobs."""
+
+    folder_id = models.TextField()

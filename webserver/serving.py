@@ -1,37 +1,29 @@
-"""The web server's process: waitress, and the worker too when there is no broker."""
+"""The web server's process: waitress, housekeeping, and the worker too when there is no broker."""
 
-import errno
+import gc
 import signal
 import sys
-from typing import Any
+import tempfile
+from contextlib import suppress
 
 import click
 from django.conf import settings
-from django.core.management import call_command
-from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections
 from django.template.loader import get_template
 from django.urls import reverse
 from filelock import FileLock, Timeout
-from waitress import create_server
-from waitress.channel import HTTPChannel
-from waitress.task import ErrorTask
-from waitress.utilities import RequestEntityTooLarge
 
+from predictor.files import bundled
 from predictor.pipeline import available_cores
 from predictor.warmup import warm_up
-from webserver.waiting import MOST_WAITERS
-from webserver.worker import start_embedded_worker
+from webserver.broker import start_prompting
+from webserver.housekeeping import start_housekeeping
+from webserver.installation import prepare
+from webserver.listening import listen
+from webserver.waiting import start_watching
+from webserver.worker import start_embedded_worker, stop_working
 
-PAGE_THREADS = 16  # beyond those that waiting scripts can hold
-
-
-class _ExplainedRefusal(ErrorTask):
-    """Waitress refuses a huge request from its headers alone, before Django sees it."""
-
-    def execute(self) -> None:
-        if isinstance(self.request.error, RequestEntityTooLarge):
-            self.request.error.body = f"The input is too large. {settings.LIMITS}"
-        super().execute()
+OPEN_FILES = 4096
 
 
 def serve(host: str, port: int) -> None:
@@ -42,40 +34,46 @@ def serve(host: str, port: int) -> None:
         raise click.ClickException(
             f"Another fourmc server is using {settings.DATA_DIR}. Stop it, or set FOURMC_DATA_DIR to another folder."
         ) from None
-    server = _listen(host, port)
-    call_command("migrate", verbosity=0)
+    _allow_open_files()
+    server = listen(host, port)
+    prepare()
     click.echo("Loading the models (the first start also compiles them)...", err=True)
-    warm_up()
-    reverse("submit")
-    get_template("job.html")
+    _warm_up()
+    tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)  # where waitress spools a request; /tmp may be memory
+    start_housekeeping()
+    start_prompting()
+    start_watching()
     if settings.EMBEDDED:
         start_embedded_worker(available_cores())
+    close_old_connections()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    shown = "127.0.0.1" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
-    click.echo(f"fourmc is running at http://{shown}:{getattr(server, 'effective_port', port)}/ (Ctrl-C stops it)")
-    server.run()
-
-
-def _listen(host: str, port: int) -> Any:
-    HTTPChannel.error_task_class = _ExplainedRefusal
     try:
-        return create_server(
-            get_wsgi_application(),
-            host=host,
-            port=port,
-            ident="fourmc",
-            threads=MOST_WAITERS + PAGE_THREADS,
-            connection_limit=500,
-            max_request_body_size=settings.LIMITS.request_bytes,
-            recv_bytes=1 << 20,
-        )
-    except ValueError as error:
-        raise click.UsageError(
-            f"Cannot listen on {host}. Give an address of this machine, such as 127.0.0.1."
-        ) from error
-    except OSError as error:
-        if error.errno != errno.EADDRINUSE:
-            raise
-        raise click.ClickException(
-            f"Port {port} is in use. Try `fourmc serve --port {port + 1}` or `make run PORT={port + 1}`."
-        ) from error
+        click.echo(f"fourmc is running at {_address(host, getattr(server, 'effective_port', port))} (Ctrl-C stops it)")
+        server.run()
+    finally:
+        stop_working()
+
+
+def _warm_up() -> None:
+    warm_up()
+    reverse("submit")
+    for template in bundled("templates").rglob("*.html"):
+        get_template(template.relative_to(bundled("templates")).as_posix())
+    gc.freeze()  # or each full collection would stop all requests to search the libraries
+
+
+def _allow_open_files() -> None:
+    """The usual soft limit, 256 or 1,024, is less than a crowd's sockets and files."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < OPEN_FILES:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES if hard < 0 else min(OPEN_FILES, hard), hard))
+
+
+def _address(host: str, port: int) -> str:
+    name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    direct, site = f"http://{name}:{port}{settings.SITE.prefix}/", f"{settings.SITE.origin}{settings.SITE.prefix}/"
+    return f"{site} and listens at {direct}" if settings.SITE.host and site != direct else direct

@@ -1,68 +1,78 @@
 """Django and Celery settings. There are no accounts, sessions or cookies: a job's unguessable URL is its key."""
 
-import os
-from urllib.parse import urlsplit
-
-import environ
+from pathlib import Path
 
 from predictor.files import bundled, data_folder
-from webserver.configuration import ServerLimits, secret_key
+from webserver.configuration import ServerLimits, Site, broker_url, database
+from webserver.private_files import kept_token, make_private, start_private
+
+LIMITS = ServerLimits.from_environment()
+SITE = Site.from_environment()
 
 DATA_DIR = data_folder()
 JOBS_DIR = DATA_DIR / "jobs"
+CHANGES_DIR = DATA_DIR / "changes"
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "uploads"  # on the jobs' disk, so that keeping an upload is a rename
-for _folder in (DATA_DIR, JOBS_DIR, FILE_UPLOAD_TEMP_DIR):
-    _folder.mkdir(0o700, parents=True, exist_ok=True)
-
-LIMITS = ServerLimits.from_environment()
+make_private(DATA_DIR, JOBS_DIR, CHANGES_DIR, FILE_UPLOAD_TEMP_DIR)
 DATA_UPLOAD_MAX_MEMORY_SIZE = LIMITS.form_bytes
 
-DEBUG = False
-SECRET_KEY = secret_key(DATA_DIR)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-if _site_host := urlsplit(os.environ.get("FOURMC_SITE_URL", "")).hostname:
-    ALLOWED_HOSTS.append(_site_host)
+DATABASES = {"default": database(DATA_DIR / "fourmc.sqlite3")}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    start_private(Path(DATABASES["default"]["NAME"]))  # it lists every job's URL
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+DEBUG = False
+SECRET_KEY = kept_token(DATA_DIR / "secret-key")
 INSTALLED_APPS = ["django.contrib.humanize", "webserver"]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "webserver.middleware.guard",
+    "webserver.middleware.Outages",
     "django.middleware.common.CommonMiddleware",
 ]
 ROOT_URLCONF = "webserver.urls"
 TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "DIRS": [bundled("templates")]}]
-STATIC_ROOT = bundled("static")
-STATIC_URL = "/static/"
-SECURE_REFERRER_POLICY = "same-origin"  # with no-referrer, the site's own form would send `Origin: null`
 USE_I18N = False
 TIME_ZONE = "UTC"
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-if _database_url := os.environ.get("FOURMC_DATABASE_URL"):
-    DATABASES = {"default": environ.Env.db_url_config(_database_url)}
+ALLOWED_HOSTS = ["*"]  # `guard` checks the host, since no list can say "any IP address"
+FORCE_SCRIPT_NAME = SITE.prefix or None
+STATIC_ROOT = bundled("static")
+STATIC_URL = f"{SITE.prefix}/static/"
+SECURE_REFERRER_POLICY = "same-origin"  # with no-referrer, the site's own form would send `Origin: null`
+if SITE.scheme == "https":
+    # A request counts as secure unless the proxy says that it was not, so forging the header gains nothing.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = SITE.host
+    SECURE_HSTS_SECONDS = 3600  # short, since it binds every other service under the same host name
 else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "fourmc.sqlite3"}}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    # Without IMMEDIATE, a transaction that reads and then writes fails at once when another is writing.
-    _options = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL"}
-    DATABASES["default"] |= {"OPTIONS": _options, "CONN_MAX_AGE": None}
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # over plain HTTP, browsers only complain of it
+SILENCED_SYSTEM_CHECKS = [
+    "security.W003",  # `guard` refuses cross-site POSTs without a token, which scripts would not have
+    "security.W005",  # HSTS for subdomains, and
+    "security.W021",  # its preload list, are for the domain's owner to choose
+]
 
-EMBEDDED = not os.environ.get("FOURMC_BROKER_URL")
-CELERY_BROKER_URL = "memory://localhost/" if EMBEDDED else os.environ["FOURMC_BROKER_URL"]
-# A frozen Redis must not hold up a submission: the workers' sweep finds the job later.
+_broker_url = broker_url()
+EMBEDDED = _broker_url is None
+CELERY_BROKER_URL = _broker_url or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"polling_interval": 0.01} if EMBEDDED else {"socket_timeout": 2, "socket_connect_timeout": 2, "max_retries": 0}
+    {"polling_interval": 0.01}
+    if EMBEDDED
+    else {"socket_timeout": 2, "socket_connect_timeout": 2, "socket_keepalive": True, "max_retries": 0}
 )
-CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_PUBLISH_RETRY = False  # the workers' sweep makes up for a lost message
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "fourmc"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_POOL = "threads"  # kernels release the GIL, threads share the models, and nothing forks
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-# The in-memory broker frees a prefetch slot only every two seconds, so it gets no limit.
-CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED else 1
+# A thread pool frees a prefetch slot only when the consumer next wakes, which can take a second. So it gets no limit.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 
 LOGGING = {
     "version": 1,

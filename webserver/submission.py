@@ -10,11 +10,12 @@ import polars as pl
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
-from django.db import transaction
+from django.db import close_old_connections, transaction
 from django.utils import timezone
 
 from predictor.cards import GENOMIC
 from predictor.errors import InputError, LimitError
+from predictor.files import written_whole
 from predictor.formats import skipped_csv
 from predictor.options import Options
 from predictor.pipeline import Intake
@@ -22,8 +23,11 @@ from predictor.reading import Limits, Source
 from predictor.records import Records
 from predictor.regions import DuplicateFinder, place
 from predictor.scoring import Plan
+from predictor.summary import counted
+from webserver.broker import prompt_workers
+from webserver.capacity import check_disk, check_queue, turn_to_read
+from webserver.errors import DiskFull, is_disk_full
 from webserver.models import Chunk, Job, Status
-from webserver.tasks import prompt_workers
 
 logger = logging.getLogger(__name__)
 
@@ -44,27 +48,48 @@ class Submission:
         )
 
     def submit(self, *, keep_refused: bool = False) -> Job:
-        """Queue the job or raise `InputError`. With `keep_refused`, a failed job then holds the input for a retry."""
+        """Queue the job, or raise `ServerBusy` or `InputError`.
+
+        With `keep_refused`, a failed job holds a refused input for a retry.
+        """
         job = self.job
+        size = sum(file.size for file in self._inputs)
+        check_queue()
+        check_disk(size)
+        close_old_connections()  # reading can take long, and needs none
         try:
-            storage = FileSystemStorage(job.folder.path)
-            for number, file in enumerate(self._inputs):
-                storage.save(job.folder.input(number).name, file)
-            chunks = self._read()
-            with transaction.atomic():
-                job.save(force_insert=True)
-                Chunk.objects.bulk_create(chunks)
+            with job.folder.changing(), turn_to_read(size):
+                chunks = self._store()
         except BaseException as error:
+            self._clear_away(error, keep_refused)
+            if is_disk_full(error):
+                raise DiskFull from error
+            raise
+        logger.info("Job %s queued in %s", job.id, counted(chunks, "chunk"))
+        prompt_workers(chunks)
+        return job
+
+    def _store(self) -> int:
+        folder = self.job.folder
+        storage = FileSystemStorage(folder.path)
+        for number, file in enumerate(self._inputs):
+            storage.save(folder.input(number).name, file)
+        chunks = self._read()
+        folder.sync()
+        with transaction.atomic():
+            self.job.save(force_insert=True)
+            Chunk.objects.bulk_create(chunks)
+        return len(chunks)
+
+    def _clear_away(self, error: BaseException, keep_refused: bool) -> None:
+        job = self.job
+        with job.folder.changing():
             if keep_refused and isinstance(error, InputError):
                 job.folder.keep_only_inputs()
                 job.status, job.error, job.finished = Status.FAILED, str(error), timezone.now()
                 job.save(force_insert=True)
             else:
                 job.folder.delete()
-            raise
-        logger.info("Job %s queued in %d chunks", job.id, len(chunks))
-        prompt_workers(len(chunks))
-        return job
 
     def _read(self) -> list[Chunk]:
         job, chunks, seconds = self.job, list[Chunk](), 0.0
@@ -74,7 +99,7 @@ class Submission:
                 Source(name, stack.enter_context(job.folder.input(number).open("rb")))
                 for number, name in enumerate(job.input_names)
             ]
-            skipped = stack.enter_context(job.folder.skipped.open("wb"))
+            skipped = stack.enter_context(written_whole(job.folder.skipped))
             skipped.write(b"record,id,cause\n")
             intake = Intake(sources, job.options, lambda records: self._note_skipped(records, skipped), limits)
             for batch, records in enumerate(intake):
@@ -82,6 +107,7 @@ class Submission:
                 if seconds > settings.LIMITS.max_job_seconds:
                     raise self._too_slow(seconds + sum(self._plan.seconds(len(rest.bases)) for rest in intake))
                 self._check_track(records)
+                check_disk(records.bases.nbytes)
                 job.folder.save_records(batch, records)
                 for start, stop in self._plan.chunks(records):
                     chunks.append(Chunk(job=job, number=len(chunks), batch=batch, start=start, stop=stop))

@@ -1,0 +1,49 @@
+"""What the web server clears away: expired jobs, and whatever a killed process left half done.
+
+Only a folder with a change note is ever removed for having no row. So a wrong or half-restored database loses no files.
+"""
+
+import shutil
+import time
+from contextlib import suppress
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from webserver.background import repeat
+from webserver.endings import delete_job, tidy_folder
+from webserver.models import Job, Worker
+
+ROUND = timedelta(minutes=1)
+ABANDONED = timedelta(hours=1)
+
+
+def finished_before(days: float) -> QuerySet[Job]:
+    return Job.objects.filter(finished__lt=Now() - timedelta(days=days))
+
+
+def start_housekeeping() -> None:
+    """The caller must hold the data folder's lock, and not be serving yet: no upload or submission is under way."""
+    for upload in settings.FILE_UPLOAD_TEMP_DIR.iterdir():
+        shutil.rmtree(upload) if upload.is_dir() else upload.unlink()
+    _finish_changes(timedelta(0))
+    repeat(keep_house, min(ROUND, timedelta(days=settings.LIMITS.keep_days or 1)).total_seconds())
+
+
+def keep_house() -> None:
+    if settings.LIMITS.keep_days:
+        for job_id in list(finished_before(settings.LIMITS.keep_days).values_list("id", flat=True)):
+            delete_job(job_id)
+    _finish_changes(ABANDONED)
+    Worker.objects.filter(seen__lt=Now() - ABANDONED).delete()
+
+
+def _finish_changes(older_than: timedelta) -> None:
+    for note in settings.CHANGES_DIR.iterdir():
+        with suppress(FileNotFoundError, ValueError):  # the change has just ended, or the file is not a note
+            if not older_than or time.time() - note.stat().st_mtime > older_than.total_seconds():
+                tidy_folder(UUID(note.name))
+                note.unlink()
