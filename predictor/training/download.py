@@ -20,11 +20,15 @@ def download(folder: Path, server: str) -> int:
         target = folder / source["file"]
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            pooch.retrieve(url, f"sha256:{source['sha256']}", target.name, target.parent)
+            pooch.retrieve(url, f"sha256:{source['sha256']}", target.name, target.parent, processor=_share)
         except OSError as error:  # the errors of requests are among these
+            if error.errno:  # the disk's, not the server's
+                raise
+            response = getattr(error, "response", None)
+            cause = "the connection failed" if response is None else f"the server answered {response.status_code}"
             raise InputError(
-                f"Cannot download {source['file']} from {url}: {error}. "
-                "Check the connection and run the command again, or name another server with --mirror."
+                f"Cannot download {source['file']} from {url}: {cause}. "
+                "Run the command again, or name another server with --mirror."
             ) from error
         except ValueError as error:
             raise InputError(
@@ -32,3 +36,10 @@ def download(folder: Path, server: str) -> int:
                 "Run the command again, or name another server with --mirror."
             ) from error
     return len(sources)
+
+
+def _share(name: str, action: str, _: object) -> str:
+    """pooch leaves a new file readable by its owner alone, even in a folder that a lab shares."""
+    if action != "fetch":
+        Path(name).chmod(Path(name).parent.stat().st_mode & 0o666)
+    return name

@@ -41,6 +41,7 @@ def fetch(tmp_path, monkeypatch, served):
 def test_a_file_is_fetched_repaired_and_then_kept(fetch, served, tmp_path):
     file = tmp_path / "datasets" / "set" / "one.fasta"
     assert (fetch().exit_code, file.read_bytes()) == (0, CONTENT)
+    assert file.stat().st_mode == served.stat().st_mode
     file.write_text("damaged")
     assert (fetch().exit_code, file.read_bytes()) == (0, CONTENT)
     served.unlink()
@@ -58,6 +59,7 @@ def test_a_failed_download_names_the_file(fetch, served):
     served.unlink()
     result = fetch()
     assert (result.exit_code, "Cannot download set/one.fasta" in result.stderr) == (1, True)
+    assert "the server answered 404" in result.stderr
 
 
 def test_the_sources_cover_all_that_train_and_evaluate_read():
