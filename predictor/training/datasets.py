@@ -1,6 +1,9 @@
 """The public data sets, in the layout that `fourmc datasets` writes. None is part of fourmc."""
 
 import hashlib
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +12,11 @@ import polars as pl
 from predictor.dna import WINDOW, Windows, to_windows
 from predictor.errors import InputError
 from predictor.files import data_folder
-from predictor.reading import Source, read_sequences, read_windows
+from predictor.reading import InvalidRecords, Source, read_sequences, read_windows
 from predictor.sites import all_windows
 
 CALIBRATION = "background/calibration.fasta"
+_LISTED = 10
 
 
 class Datasets:
@@ -38,8 +42,8 @@ class Datasets:
     def fragments(self, name: str) -> list[Windows]:
         """The cytosines of each record."""
         fragments = []
-        with self.path(name).open("rb") as file:
-            for records in read_sequences([Source(name, file)]):
+        with opened(self.path(name)) as source:
+            for records in read_sequences([source]):
                 offsets, windows = all_windows(records)
                 fragments += np.split(windows, np.searchsorted(offsets, records.index["start"].to_numpy()[1:]))
         return fragments
@@ -61,12 +65,27 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+@contextmanager
+def opened(path: Path) -> Iterator[Source]:
+    """A file, or standard input for `-`. Training reads several files and skips no record, so its errors say which."""
+    is_piped = str(path) == "-"
+    with nullcontext(sys.stdin.buffer) if is_piped else path.open("rb") as file:
+        source = Source("standard input" if is_piped else path.name, file)
+        try:
+            yield source
+        except InvalidRecords as error:
+            advice = f" A window is {WINDOW} bases with C at the centre." if error.suggests_scan else ""
+            count = f"{error.count:,} records are not valid, such as" if error.count > 1 else "1 record is not valid:"
+            lines = [count, *map(str, error.problems[:_LISTED]), f"Correct or remove each bad record.{advice}"]
+            raise source.fault("\n".join(lines)) from error
+
+
 def windows_of(path: Path) -> Windows:
-    with path.open("rb") as file:
-        return np.concatenate([records.windows for records in read_windows([Source(path.name, file)])])
+    with opened(path) as source:
+        return np.concatenate([records.windows for records in read_windows([source])])
 
 
 def cytosines_of(path: Path) -> Windows:
     """The window of every cytosine that can be scored, on both strands."""
-    with path.open("rb") as file:
-        return np.concatenate([all_windows(records)[1] for records in read_sequences([Source(path.name, file)])])
+    with opened(path) as source:
+        return np.concatenate([all_windows(records)[1] for records in read_sequences([source])])

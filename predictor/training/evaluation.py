@@ -1,6 +1,7 @@
 """The tests that models are measured on. No model is measured on a window that it trained on."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from predictor.errors import InputError
 from predictor.models import Scorer, score_windows
 from predictor.training.datasets import Datasets
 from predictor.training.metrics import measure
-from predictor.training.similarity import Fingerprints, fingerprints, resembles
+from predictor.training.reference import sample_reference
+from predictor.training.similarity import Fingerprints, fingerprints, is_among, resembles
 
 TRAINING_SITES = "i4mc-gru/train.csv"
 TEST_SITES = "i4mc-gru/test.csv"
@@ -21,6 +23,7 @@ PAPER_FILES = [
     for part in ("train", "test")
     for label in ("positive", "negative")
 ]
+MOST_NEGATIVES = 200_000  # more would cost memory and time, and the interval follows the number of sites
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,18 @@ def genome_test(datasets: Datasets) -> Labelled:
 def paper_test(datasets: Datasets) -> Labelled:
     """The published test set of 4mCpred-EL."""
     return Labelled(*(datasets.windows(f"4mcpred-el/test-{label}.fasta") for label in ("positive", "negative")))
+
+
+def background_test(sites: Windows, background: Path) -> Labelled:
+    """Sites against an even sample of the other cytosines of some DNA, which may be a whole genome."""
+    cytosines = sample_reference(background, MOST_NEGATIVES, np.random.default_rng(0)).cytosines.windows
+    others = cytosines[~is_among(cytosines, sites)]
+    if not len(others):
+        raise InputError(
+            f"{background.name} has no cytosine, other than the sites, with 20 unambiguous bases on each side. "
+            "Give longer sequences of ordinary DNA as the background."
+        )
+    return Labelled(sites, others)
 
 
 def evaluate(scorer: Scorer, threshold: float, trained: Fingerprints, test: Labelled) -> dict[str, Any]:

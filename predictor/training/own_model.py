@@ -11,10 +11,10 @@ from predictor.errors import InputError
 from predictor.training.datasets import checksum
 from predictor.training.evaluation import Labelled
 from predictor.training.genomic import fit
-from predictor.training.reference import Placed, Reference, read_reference
+from predictor.training.reference import Placed, Reference, read_reference, sample_reference
 from predictor.training.saving import refuse_existing
-from predictor.training.similarity import families, fingerprints
-from predictor.training.site_files import SITE_SCHEMA, Cutoffs, read_sites
+from predictor.training.similarity import families, is_among
+from predictor.training.site_files import Cutoffs, read_sites
 
 SAMPLED_CYTOSINES = 400_000
 MOST_SITES = 100_000
@@ -37,6 +37,12 @@ class Division:
 
 def train_own_model(reference_file: Path, sites_file: Path, cutoffs: Cutoffs, folder: Path, seed: int = 0) -> None:
     refuse_existing(folder)
+    for path in (reference_file, sites_file):
+        if not path.is_file():
+            raise InputError(
+                f"{path} is not a regular file, and training reads it twice, to record its checksum. "
+                "Give the file itself, which may be compressed."
+            )
     random = np.random.default_rng(seed)
     given = read_sites(sites_file, cutoffs)
     if isinstance(given, pl.DataFrame):
@@ -44,7 +50,7 @@ def train_own_model(reference_file: Path, sites_file: Path, cutoffs: Cutoffs, fo
         reference = read_reference(reference_file, positions, SAMPLED_CYTOSINES, random)
         division = divide(reference, reference.sites.windows, _regions(reference, reference.sites), random)
     else:
-        reference = read_reference(reference_file, pl.DataFrame(schema=SITE_SCHEMA), SAMPLED_CYTOSINES, random)
+        reference = sample_reference(reference_file, SAMPLED_CYTOSINES, random)
         windows = np.unique(given, axis=0)
         # Windows have no place, so each family of similar ones stands in for a region.
         division = divide(reference, windows, -1 - families(windows), random)
@@ -71,7 +77,7 @@ def divide(reference: Reference, sites: Windows, site_regions: np.ndarray, rando
             f"Only {len(sites)} distinct sites have 20 unambiguous bases on each side. "
             f"Training needs at least {FEWEST_SITES}, and gains from thousands."
         )
-    ordinary = ~np.isin(fingerprints(reference.cytosines.windows), fingerprints(sites))
+    ordinary = ~is_among(reference.cytosines.windows, sites)
     others, other_regions = reference.cytosines.windows[ordinary], _regions(reference, reference.cytosines)[ordinary]
     kept = np.sort(random.permutation(len(sites))[:MOST_SITES])
     sites = sites[kept]

@@ -11,10 +11,12 @@ import polars as pl
 
 from predictor.dna import AMBIGUOUS, FLANK, WINDOW, C, G, Offsets, Windows, reverse_complement
 from predictor.errors import InputError
-from predictor.reading import Source, read_sequences
+from predictor.reading import read_sequences
 from predictor.reading.sources import printable
 from predictor.records import Records
 from predictor.sites import find_cytosines, windows_at
+from predictor.training.datasets import opened
+from predictor.training.site_files import SITE_SCHEMA
 
 _PIECE = 1 << 20
 _MISTAKES = {
@@ -41,8 +43,8 @@ def read_reference(path: Path, sites: pl.DataFrame, sample_size: int, random: np
     """Raises unless every site, given in `SITE_SCHEMA`, is a C of the reference."""
     sample, length = _Sample(sample_size, random), 0
     names, checks, found = [], [], []
-    with path.open("rb") as file:
-        for records in read_sequences([Source(path.name, file)]):
+    with opened(path) as source:
+        for records in read_sequences([source]):
             here = sites.join(records.index, left_on="sequence", right_on="id", maintain_order="left")
             check, offsets, windows = _look_up(records, here)
             names.append(records.index["id"])
@@ -54,6 +56,11 @@ def read_reference(path: Path, sites: pl.DataFrame, sample_size: int, random: np
     _check_names(path, sites, pl.concat(names))
     _check_bases(path, pl.concat(checks).sort("line"))
     return Reference(length, _joined(found), sample.chosen)
+
+
+def sample_reference(path: Path, sample_size: int, random: np.random.Generator) -> Reference:
+    """For sites that come as windows, and so have no place to look up."""
+    return read_reference(path, pl.DataFrame(schema=SITE_SCHEMA), sample_size, random)
 
 
 def _look_up(records: Records, sites: pl.DataFrame) -> tuple[pl.DataFrame, Offsets, Windows]:

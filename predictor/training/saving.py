@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from predictor.cards import ARRAYS_FILE, CARD_FILE, FORMAT_VERSION, Card
+from predictor.cards import ARRAYS_FILE, CARD_FILE, FORMAT_VERSION, Card, model_folders, own_models_folder
 from predictor.dna import Windows
 from predictor.errors import ModelError
 from predictor.files import written_whole
@@ -29,6 +29,10 @@ def refuse_existing(folder: Path) -> None:
     """Stored jobs may use any model, so none is ever replaced."""
     if folder.exists():
         raise ModelError(f"{folder} already exists, and a model is never overwritten. Choose another name or folder.")
+    is_offered = folder.resolve().parent == own_models_folder().resolve()
+    # Models are found whatever the case of their names, and `none` means no model.
+    if is_offered and folder.name.lower() in {"none", *map(str.lower, model_folders())}:
+        raise ModelError(f"The name {folder.name} is taken, and a model is never overwritten. Choose another.")
 
 
 def save_model(folder: Path, card: Card, arrays: Mapping[str, np.ndarray], trained: Fingerprints | None = None) -> None:

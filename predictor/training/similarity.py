@@ -22,6 +22,11 @@ def resembles(windows: Windows, others: Windows) -> Mask:
     return np.isin(_words(windows), _words(others)).sum(axis=1) > 0
 
 
+def is_among(windows: Windows, others: Windows) -> Mask:
+    """For each window, whether it is the same as one of the others."""
+    return np.isin(fingerprints(windows), fingerprints(others))
+
+
 def families(windows: Windows) -> NDArray[np.int32]:
     """A number for each window, the same for those that a chain of similar windows joins."""
     words, word_of = np.unique(_words(windows), return_inverse=True)

@@ -4,11 +4,14 @@ The format is told from the first row, never from the file's name: modkit calls 
 reading one as BED6 would take every unmethylated cytosine for a site.
 """
 
+import csv
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import chain, dropwhile, takewhile
 from pathlib import Path
 
 import polars as pl
@@ -17,13 +20,17 @@ from predictor.dna import Windows
 from predictor.reading import Limits, Source
 from predictor.reading.sources import Tally, printable
 from predictor.reading.text import text_blocks
-from predictor.training.datasets import windows_of
+from predictor.training.datasets import opened, windows_of
 
 SITE_SCHEMA = pl.Schema({"line": pl.Int64, "sequence": pl.String, "offset": pl.Int64, "strand": pl.String})
+STRANDS = ("+", "-")
 NAMES_OF_4MC = {"21839", "4mc", "m4c"}  # modkit writes the ChEBI number
+OTHER_MODIFICATIONS = {"m", "h", "5mc", "m5c", "5hmc", "6ma", "m6a", "modified_base"}
 
-_NOT_A_ROW = re.compile(r"[#;]|(track|browser)\s|(chrom|chr|chromosome|seqid|seqname)\s+[a-z]", re.IGNORECASE)
+_NOT_A_ROW = re.compile(r'"?#|;|track\s+\w+=|browser\s+[a-z]+\s|[\s,"]*$')
 _FASTA = re.compile(r">|[A-Za-z]{41}$")
+_LONE_NUMBER = re.compile(r'(^|[\s,;"])\d[\d.]*([eE]\+?\d+)?($|[\s,;"])')
+_WHOLE_AS_FLOAT = re.compile(r"\d{1,15}\.0|\d(\.\d+)?[eE]\+?(0?\d|1[0-4])")  # as pandas and R write some
 
 Site = tuple[str, int, str]  # sequence, 0-based offset, strand
 
@@ -41,9 +48,8 @@ class _BadRow(Exception):
 
 def read_sites(path: Path, cutoffs: Cutoffs) -> pl.DataFrame | Windows:
     """Positions, in `SITE_SCHEMA`, or windows if the file is FASTA."""
-    with path.open("rb") as file:
-        source = Source(path.name, file)
-        rows = _rows(source)
+    with opened(path) as source:
+        rows = dropwhile(lambda row: _is_heading(row[1]), _rows(source))
         first = next(rows, None)
         if first is None:
             raise source.fault("it lists no sites. Give BED6, PacBio's GFF, bedMethyl or FASTA windows.")
@@ -54,7 +60,12 @@ def read_sites(path: Path, cutoffs: Cutoffs) -> pl.DataFrame | Windows:
 
 def _rows(source: Source) -> Iterator[tuple[int, str]]:
     lines = takewhile(lambda line: line != "##FASTA", map(str.strip, _lines(source)))
-    return ((number, line) for number, line in enumerate(lines, 1) if line and not _NOT_A_ROW.match(line))
+    return ((number, line) for number, line in enumerate(lines, 1) if not _NOT_A_ROW.match(line))
+
+
+def _is_heading(row: str) -> bool:
+    """A title or the columns' names. The first word cannot tell: a bacterium's sequence is often `chromosome`."""
+    return not _FASTA.match(row) and not _LONE_NUMBER.search(row)
 
 
 def _lines(source: Source) -> Iterator[str]:
@@ -66,17 +77,34 @@ def _lines(source: Source) -> Iterator[str]:
 
 
 def _fields(row: str) -> list[str]:
-    if "\t" not in row:
+    # Without tabs, the first separator counts, since colours hold commas and GFF attributes hold semicolons.
+    separator = "\t" if "\t" in row else next((letter for letter in row if letter in ",; "), " ")
+    if '"' in row:
+        with suppress(csv.Error):  # the columns are then judged as they stand
+            return [field.strip() for field in next(csv.reader([row], delimiter=separator, skipinitialspace=True))]
+    if separator == " ":
         return row.split()
-    fields = [field.strip() for field in row.split("\t")]
+    fields = [field.strip() for field in row.split(separator)]
     return fields[:9] + fields[9].split() if len(fields) == 10 else fields  # older modkit parts its own by spaces
+
+
+def _is_gff(fields: list[str]) -> bool:
+    return len(fields) >= 8 and not fields[1][:1].isdigit() and fields[5] not in STRANDS
+
+
+def _is_bedmethyl(fields: list[str]) -> bool:
+    """Unlike BED12, and unlike BED6 with annotations after it, such as `bedtools intersect -wb` adds."""
+    if len(fields) < 11:
+        return False
+    is_bed12 = [field.rstrip(",") for field in fields[9:]] == ["1", "1", "0"]
+    return not is_bed12 and (fields[6] == fields[1] or (fields[9].isdigit() and fields[10][:1].isdigit()))
 
 
 def _positions(source: Source, rows: Iterator[tuple[int, str]], first: list[str], cutoffs: Cutoffs) -> pl.DataFrame:
     parser = _Parser(cutoffs)
-    if len(first) >= 8 and not first[2].isdigit() and first[3].isdigit():
+    if _is_gff(first):
         parse, wanted = parser.gff, f"m4C row with a score of at least {cutoffs.min_score:g} (--min-score)"
-    elif len(first) == 11 or len(first) > 12:  # twelve columns are BED12
+    elif _is_bedmethyl(first):
         parse = parser.bedmethyl
         wanted = (
             f"4mC row (code 21839) with a coverage of at least {cutoffs.min_coverage} (--min-coverage) and a "
@@ -106,6 +134,11 @@ class _Parser:
 
     def bed(self, fields: list[str]) -> Site:
         _require(fields, 6, "BED6 (sequence, start, end, name, score, strand)")
+        if fields[3].lower() in OTHER_MODIFICATIONS:
+            raise _BadRow(
+                f"its name, {fields[3]}, is that of another modification, and every row of BED6 counts as a 4mC site. "
+                "Give the whole bedMethyl or GFF file, or only its 4mC calls."
+            )
         start, end = _whole(fields[1], "start"), _whole(fields[2], "end")
         if end != start + 1:
             raise _BadRow(
@@ -126,8 +159,9 @@ class _Parser:
         _require(fields, 11, "bedMethyl")
         if not self._is_4mc(fields[3].partition(",")[0]):  # a motif may follow the code
             return None
-        coverage, percent = _whole(fields[9], "coverage"), _number(fields[10], "percentage modified")
-        confident = coverage >= self._cutoffs.min_coverage and percent >= round(100 * self._cutoffs.min_fraction, 9)
+        if _whole(fields[9], "coverage") < max(self._cutoffs.min_coverage, 1):  # no reads give no percentage
+            return None
+        confident = _number(fields[10], "percentage modified") >= round(100 * self._cutoffs.min_fraction, 9)
         return self.bed(fields) if confident else None
 
     def _is_4mc(self, kind: str) -> bool:
@@ -142,19 +176,21 @@ def _require(fields: list[str], count: int, layout: str) -> None:
 
 
 def _site(sequence: str, offset: int, strand: str) -> Site:
-    if strand not in ("+", "-"):
+    if strand not in STRANDS:
         raise _BadRow(f"the strand is {printable(strand)!r}. Give + or -: a site lies on one strand.")
     return sequence.partition(" ")[0], offset, strand  # PacBio's tools may copy the whole FASTA header
 
 
 def _whole(text: str, name: str) -> int:
-    if not (text.isdecimal() and len(text) < 16):
-        raise _BadRow(f"the {name} is {printable(text)!r}. Write it as a whole number, in digits alone.")
-    return int(text)
+    if text.isdecimal() and len(text) < 16:
+        return int(text)
+    if _WHOLE_AS_FLOAT.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
+    raise _BadRow(f"the {name} is {printable(text)!r}. Write it as a whole number, in digits alone.")
 
 
 def _number(text: str, name: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        raise _BadRow(f"the {name} is {printable(text)!r}. Write it as a number, such as 12.5.") from None
+    with suppress(ValueError):
+        if not math.isnan(number := float(text)):
+            return number
+    raise _BadRow(f"the {name} is {printable(text)!r}. Write it as a number, such as 12.5.")

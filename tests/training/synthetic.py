@@ -6,9 +6,6 @@ import numpy as np
 from click.testing import CliRunner
 
 from predictor.commands import fourmc
-from predictor.commands.datasets import datasets
-from predictor.commands.evaluate import evaluate
-from predictor.commands.train import train
 from predictor.dna import FLANK, random_windows, to_bases, to_letters
 from predictor.training.datasets import CALIBRATION
 from predictor.training.evaluation import PAPER_FILES, TEST_BACKGROUND, TEST_SITES, TRAINING_SITES
@@ -19,9 +16,8 @@ MOTIF = "GATCAG"
 METHYLATED = 3  # the motif's C
 
 
-def run(*arguments):
-    commands = type(fourmc)(commands=[datasets, evaluate, train])
-    return CliRunner().invoke(commands, [str(argument) for argument in arguments], catch_exceptions=False)
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(fourmc, [str(argument) for argument in arguments], stdin, catch_exceptions=False)
 
 
 def motif_windows(count, seed):

@@ -6,13 +6,13 @@ import shutil
 import numpy as np
 import pytest
 
-from predictor.dna import random_windows, reverse_complement
+from predictor.dna import random_windows, reverse_complement, to_letters
 from predictor.models import MILLION, load_model
-from predictor.training import genomic, shrinkage
+from predictor.training import evaluation, genomic, shrinkage
 from predictor.training.datasets import Datasets
 from predictor.training.evaluation import TEST_BACKGROUND, TEST_SITES, TRAINING_SITES, Labelled, genome_test
 from predictor.training.similarity import fingerprints, resembles
-from tests.training.synthetic import motif_windows, run, write_datasets, write_sites_table, write_windows
+from tests.training.synthetic import fasta, motif_windows, run, write_datasets, write_sites_table, write_windows
 
 MODEL = "genomic-rebuilt"
 
@@ -71,6 +71,42 @@ def test_evaluate_refuses_a_test_that_the_model_wholly_trained_on(datasets, tmp_
     sites, background = write_windows(tmp_path / "p", motif_windows(20, 1)), datasets.path(genomic.BACKGROUND[0])
     result = run("evaluate", "--model", MODEL, "--positive", sites, "--background", background)
     assert (result.exit_code, "no negatives that the model did not train on" in result.stderr) == (1, True)
+
+
+def test_evaluate_takes_a_name_in_any_case_and_sites_from_standard_input(datasets):
+    sites = fasta(map(to_letters, motif_windows(20, 1)))
+    files = "--positive", "-", "--background", datasets.path(TEST_BACKGROUND)
+    result = run("evaluate", "--model", MODEL.upper(), "--json", *files, stdin=sites)
+    assert json.loads(result.stdout)[MODEL]["positives"] == 20
+
+
+def test_a_background_is_sampled_and_its_known_sites_are_no_negatives(datasets, monkeypatch):
+    background, cytosines = datasets.path(TEST_BACKGROUND), datasets.cytosines(TEST_BACKGROUND)
+    negatives = evaluation.background_test(cytosines[:30], background).negatives
+    assert sorted(fingerprints(negatives)) == sorted(fingerprints(cytosines[30:]))
+    monkeypatch.setattr(evaluation, "MOST_NEGATIVES", 100)
+    assert len(evaluation.background_test(motif_windows(5, 1), background).negatives) == 100
+
+
+def test_evaluate_names_the_file_with_a_bad_record_and_offers_no_option_that_it_lacks(datasets, tmp_path):
+    sites = write_windows(tmp_path / "p", motif_windows(20, 1))
+    result = run("evaluate", "--positive", sites, "--negative", datasets.path(TEST_BACKGROUND))
+    assert result.exit_code == 1
+    assert "test.fasta: 11 records are not valid" in result.stderr
+    assert "skip" not in result.stderr
+
+
+@pytest.mark.parametrize("threshold", ["nan", "1.5", "high"])
+def test_evaluate_refuses_a_threshold_that_is_no_probability(datasets, threshold):
+    assert run("evaluate", "--threshold", threshold).exit_code == 2
+
+
+def test_a_damaged_model_does_not_hide_the_others(datasets):
+    card = datasets.folder.parent / "models" / "damaged" / "card.json"
+    card.parent.mkdir()
+    card.write_text("[")
+    result = run("models")
+    assert (result.exit_code, MODEL in result.stdout, "model damaged" in result.stderr) == (1, True, True)
 
 
 def test_evaluate_needs_both_classes(datasets):

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -19,10 +21,10 @@ def train(tmp_path, monkeypatch):
     monkeypatch.setenv("FOURMC_DATA_DIR", str(tmp_path))
     (tmp_path / "genome.fa").write_text(GENOME.fasta())
 
-    def train(name, sites):
+    def train(name, sites, option="--name"):
         (tmp_path / "sites").write_text(sites)
         files = "--reference", tmp_path / "genome.fa", "--sites", tmp_path / "sites"
-        return run("train", "genomic", *files, "--name", name)
+        return run("train", "genomic", *files, option, name)
 
     return train
 
@@ -32,6 +34,7 @@ def test_a_planted_motif_is_recovered_in_another_genome(train, tmp_path):
     figures = load_model("lab").card["figures"]["held_out"]
     assert figures["auc"] > 0.99
     assert 40 <= figures["positives"] <= 80
+    assert f"of the {len(GENOME.sites)} sites read" in run("models").stdout
 
     other = planted_genome(seed=1)
     (tmp_path / "other.fa").write_text(other.fasta())
@@ -60,6 +63,19 @@ def test_a_taken_name_is_refused(train, tmp_path, name):
     assert (result.exit_code, "never overwritten" in result.stderr) == (1, True)
     assert list((tmp_path / "models").glob("*/*")) == [card]
     assert card.read_text() == "as it was"
+
+
+@pytest.mark.parametrize("name", ["genomic", "Genomic", "none"])
+def test_an_output_folder_cannot_take_a_shipped_name_either(train, tmp_path, name):
+    result = train(tmp_path / "models" / name, GENOME.bed(), option="--output")
+    assert (result.exit_code, "is taken" in result.stderr) == (1, True)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_refused_since_its_checksum_would_be_wrong(train, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    result = run("train", "genomic", "--reference", tmp_path / "genome.fa", "--sites", tmp_path / "pipe", "--name", "a")
+    assert (result.exit_code, "not a regular file" in result.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("name", ["", "../up", ".hidden", "two words"])

@@ -39,6 +39,11 @@ FILES = {
     "bed with column names": f"chrom\tstart\tend\tname\tscore\tstrand\n{BED}",
     "bed with spaces": "chr1 99 100 . 0 +\nchr2  0 1 . 0 -",
     "bed12": "chr1\t99\t100\ta\t0\t+\t99\t100\t0\t1\t1\t0\nchr2\t0\t1\tb\t0\t-\t0\t1\t0\t1\t1\t0\n",
+    "bed under a title": f"Liver sites\n\nseqnames\tstart\tend\tname\tscore\tstrand\n{BED}",
+    "bed as CSV": f"{BED}\t\t\t\t\t\n".replace("\t", ","),
+    "bed from R": '"chr1" 9.9e+01 1e+02 "first site" 0 "+"\n"chr2" 0 1 "." 0 "-"\n',
+    "bed from pandas": "chr1\t99.0\t100.0\t\t0\t+\nchr2\t0.0\t1.0\t\t0\t-\n",
+    "bed with annotations": BED.replace("\n", "\tchr1\t5\t900\tgene\t0\t+\t1\n"),
     "gff": "##gff-version 3\n"
     + gff("chr1", "modified_base", 50, 90, "+")
     + gff("chr1 whole header", "m4C", 100, 20, "+")
@@ -48,6 +53,9 @@ FILES = {
     + "##FASTA\n>chr1\nACGT\n",
     "bedmethyl": pileup("\t"),
     "bedmethyl of older modkit": pileup(" "),
+    "bedmethyl of twelve columns": pileup("\t").replace("\t1\t0\t0\t0\t0\t0\n", "\n"),
+    "bedmethyl with semicolons": pileup("\t").replace("\t", ";"),
+    "bedmethyl with an uncovered base": bedmethyl("chr1", 5, 21839, "+", 0, "NaN") + pileup("\t"),
 }
 SAVED = {
     "plain": str.encode,
@@ -64,6 +72,12 @@ def test_every_format_gives_the_same_sites_whatever_the_file_is_called(tmp_path,
     assert read_sites(tmp_path / "sites.bed", CUTOFFS).drop("line").rows() == SITES
 
 
+@pytest.mark.parametrize("name", ["chromosome", "chr", "track"])
+def test_a_sequence_named_like_a_heading_keeps_its_sites(tmp_path, name):
+    (tmp_path / "sites").write_text(gff(name, "m4C", 100, 30, "+") + gff("plasmid", "m4C", 7, 30, "-"))
+    assert read_sites(tmp_path / "sites", CUTOFFS)["sequence"].to_list() == [name, "plasmid"]
+
+
 def test_fasta_gives_windows(tmp_path):
     windows = random_windows(3, 0)
     assert (read_sites(write_windows(tmp_path / "sites", windows), CUTOFFS) == windows).all()
@@ -76,7 +90,11 @@ def test_fasta_gives_windows(tmp_path):
         ("chr1\t99\t100\n", "line 1 .* 3 of the 6 columns"),
         (BED + "chr1\t100\t100\t.\t0\t+\n", "line 3 .* not one base"),
         ("chr1\t99\t100\t.\t0\t.\n", "the strand is '.'"),
-        ("chr1\t1e+05\t100001\t.\t0\t+\n", "the start is '1e"),
+        ("chr1\t1.000\t1.001\t.\t0\t+\n", "the start is '1.000'"),
+        ("chr1\t1.23E+08\t1.23E+08\t.\t0\t+\n", "not one base"),
+        ("chr1\t5\t6\t21839\t30\t+\nchr1\t5\t6\tm\t30\t+\n", "line 2 .* another modification"),
+        (gff("chr1", "m4C", "1,500", 30, "+"), "the start is '1,500'"),
+        (gff("chr1", "m4C", 5, "NaN", "+"), "the score is 'NaN'"),
         ("chr1\t-1\t0\t.\t0\t+\n", "the start is '-1'"),
         (gff("chr1", "m4C", 0, 30, "+"), "GFF counts from 1"),
         (gff("chr1", "m4C", 5, ".", "+"), "the score is '.'"),
