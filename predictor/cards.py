@@ -18,6 +18,7 @@ CARD_FILE = "card.json"
 ARRAYS_FILE = "arrays.npz"
 ENSEMBLE = "4mcpred-el"
 GENOMIC = "genomic"
+MODEL_4MC = "model-4mc"
 
 
 def own_models_folder() -> Path:

@@ -1,4 +1,4 @@
-"""The seven encodings of 4mCpred-EL (Manavalan et al. 2019, section 2.2).
+"""The seven encodings of 4mCpred-EL (Manavalan et al. 2019, section 2.2), then the three of model_4mc.
 
 Each says, for every column, which count of `predictor.tally` it shows and what that count is multiplied by. Training
 reads the columns from this, and freezing a model rewrites the fitted estimators onto the counts with it.
@@ -15,6 +15,7 @@ from predictor import tally
 from predictor.dna import WINDOW
 
 Column = tuple[int, float]
+Word = tuple[str, range]  # with `.` for any base, and the positions where it may begin
 
 EIIP_OF_BASE = {"A": 0.1260, "C": 0.1340, "G": 0.0806, "T": 0.1335}
 
@@ -103,3 +104,36 @@ ENCODINGS = {
     "DPCP": dpcp(),
     "TPCP": tpcp(),
 }
+
+
+# model_4mc (Zulfiqar et al. 2021, section 2.1). Each column is a word's frequency among the positions given.
+
+
+def _anywhere(word: str) -> Word:
+    return word, range(WINDOW - len(word) + 1)
+
+
+def kmer_words() -> list[Word]:
+    """All 1- to 6-mers."""
+    return [_anywhere("".join(bases)) for k in range(1, 7) for bases in product("ACGT", repeat=k)]
+
+
+def enac_words() -> list[Word]:
+    """Enhanced nucleic acid composition: each base within each stretch of five."""
+    return [(base, range(first, first + 5)) for first in range(WINDOW - 4) for base in "ACGT"]
+
+
+def cksnap_words() -> list[Word]:
+    """Composition of k-spaced nucleic acid pairs: each pair of bases with 0, 1 or 2 others between them."""
+    return [_anywhere(left + "." * gap + right) for gap in range(3) for left, right in product("ACGT", repeat=2)]
+
+
+def word_frequencies(words: list[Word]) -> tuple[tally.Patterns, Encoding]:
+    """The patterns to count, and the encoding of those counts."""
+    patterns = np.array([tally.pattern(*word) for word in words], np.uint16)
+    return patterns, Encoding.of([(row, 1 / len(starts)) for row, (_, starts) in enumerate(words)])
+
+
+WORDS = {"CKSNAP": cksnap_words(), "ENAC": enac_words(), "k-mer": kmer_words()}
+FUSION = "Fusion"
+WORDS[FUSION] = WORDS["k-mer"] + WORDS["ENAC"] + WORDS["CKSNAP"]

@@ -15,6 +15,7 @@ from predictor.cards import ARRAYS_FILE, Card, model_folder, read_card
 from predictor.dna import WINDOW, Bases, Offsets, Scores, Windows
 from predictor.errors import ModelError
 from predictor.inference.ensemble import Ensemble
+from predictor.inference.forest import Forest
 from predictor.inference.tables import Tables
 
 Millionths = NDArray[np.int32]
@@ -32,7 +33,7 @@ class Kind(NamedTuple):
     sites_per_second: float  # a round figure for one core, which sizes chunks and estimates a job's work
 
 
-KINDS = {"ensemble": Kind(Ensemble, 40_000), "tables": Kind(Tables, 20_000_000)}
+KINDS = {"ensemble": Kind(Ensemble, 40_000), "forest": Kind(Forest, 1_000_000), "tables": Kind(Tables, 20_000_000)}
 
 
 def to_millionths(scores: Scores) -> Millionths:

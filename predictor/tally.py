@@ -2,6 +2,9 @@
 
 Each column of each encoding is one of these small whole numbers times a constant. Training multiplies them out;
 inference works on the counts, where a tree's test is a byte comparison and much of a distance is exact.
+
+4mCpred-EL needs every row of `tally`. model_4mc keeps 120 of its 5,656 columns, so `tally_patterns` counts only the
+patterns that it is given.
 """
 
 import numpy as np
@@ -11,6 +14,7 @@ from predictor.dna import WINDOW, Bases, Offsets, Windows
 from predictor.jit import kernel
 
 Counts = NDArray[np.uint8]  # shape (blocks, rows, BLOCK): neighbours in memory are the same count of other windows
+Patterns = NDArray[np.uint16]  # one row a `pattern`
 
 BLOCK = 256
 LONGEST_KMER = 5
@@ -33,10 +37,29 @@ def tally(bases: Bases, starts: Offsets) -> Counts:
     return counts
 
 
-def tally_table(windows: Windows) -> NDArray[np.uint8]:
-    """The counts with one row a window, as training wants them."""
-    counts = tally(windows.flatten(), np.arange(len(windows)) * WINDOW)
-    return counts.transpose(0, 2, 1).reshape(-1, ROWS)[: len(windows)]
+def pattern(word: str, starts: range) -> tuple[int, int, int, int]:
+    """A word of up to eight bases, with `.` for any, to be counted where it begins at one of the `starts`.
+
+    It is held as the bits that matter, their values, and the range of positions of its last base.
+    """
+    mask = value = 0
+    for letter in word:
+        mask, value = mask << 2 | 3 * (letter != "."), value << 2 | max("ACGT".find(letter), 0)
+    return mask, value, starts.start + len(word) - 1, starts.stop + len(word) - 1
+
+
+def tally_patterns(bases: Bases, starts: Offsets, patterns: Patterns) -> Counts:
+    """As `tally`, with one row for each pattern."""
+    counts = np.zeros((-(-len(starts) // BLOCK), len(patterns), BLOCK), np.uint8)
+    _count_patterns(bases, starts, patterns, counts)
+    return counts
+
+
+def tally_table(windows: Windows, patterns: Patterns | None = None) -> NDArray[np.uint8]:
+    """The counts of `tally`, or of the patterns, with one row a window, as training wants them."""
+    bases, starts = windows.flatten(), np.arange(len(windows)) * WINDOW
+    counts = tally(bases, starts) if patterns is None else tally_patterns(bases, starts, patterns)
+    return counts.transpose(0, 2, 1).reshape(-1, counts.shape[1])[: len(windows)]
 
 
 @kernel
@@ -60,3 +83,21 @@ def _count(bases: Bases, starts: Offsets, counts: Counts) -> None:
                 rows[BASE_SO_FAR_ROWS + position, lane] = rows[KMER_ROWS[1] + (recent[lane] & 3), lane]
                 if position:
                     rows[PAIR_SO_FAR_ROWS + position - 1, lane] = rows[KMER_ROWS[2] + (recent[lane] & 15), lane]
+
+
+@kernel
+def _count_patterns(bases: Bases, starts: Offsets, patterns: Patterns, counts: Counts) -> None:
+    recent = np.empty((WINDOW, BLOCK), np.uint16)  # by position: the eight bases that end there, two bits each
+    for block in range(len(counts)):
+        lanes = min(BLOCK, len(starts) - block * BLOCK)
+        for lane in range(lanes):
+            word = 0
+            for position in range(WINDOW):
+                word = (word << 2 | bases[starts[block * BLOCK + lane] + position] & 3) & 0xFFFF
+                recent[position, lane] = word
+        for number in range(len(patterns)):
+            mask, value, row = patterns[number, 0], patterns[number, 1], counts[block, number]
+            for position in range(patterns[number, 2], patterns[number, 3]):
+                words = recent[position]
+                for lane in range(lanes):
+                    row[lane] += np.uint16(words[lane] & mask) == value

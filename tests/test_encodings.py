@@ -1,12 +1,13 @@
-"""Each encoding against values worked out by hand from section 2.2 of the paper."""
+"""Each encoding against values worked out by hand from its paper's definition."""
 
+import re
 from itertools import product
 
 import numpy as np
 import pytest
 
 from predictor.dna import random_windows, to_letters, to_windows
-from predictor.encodings import ENCODINGS
+from predictor.encodings import ENCODINGS, FUSION, WORDS, word_frequencies
 from predictor.tally import tally_table
 
 # AA, AT, TG, GG, GA, AC, then CA once, and AA to the end but for the central C.
@@ -77,3 +78,42 @@ def test_tpcp_weights_frequencies_by_the_tabulated_properties():
     values = encode("TPCP").reshape(64, 11)
     assert values[0, :2] == pytest.approx([-2.087 * 29 / 39, -2.745 * 29 / 39])
     assert values[14, -1] == pytest.approx(-0.894 / 39)  # ATG
+
+
+def encode_words(name, windows):
+    patterns, encoding = word_frequencies(WORDS[name])
+    return encoding.features(tally_table(windows, patterns))
+
+
+def test_those_of_model_4mc_have_the_papers_number_of_columns():
+    columns = {"k-mer": 5460, "ENAC": 148, "CKSNAP": 48, FUSION: 5656}
+    assert {name: encode_words(name, to_windows([WINDOW])).size for name in WORDS} == columns
+
+
+def test_the_k_mers_of_model_4mc_go_on_to_six_bases():
+    (values,) = encode_words("k-mer", to_windows([WINDOW]))
+    assert values[:1364] == pytest.approx(encode("Kmer"))
+    assert values[1364:1366] == pytest.approx([23 / 36, 1 / 36])  # AAAAAA, AAAAAC
+
+
+def test_enac_is_the_composition_of_each_five_bases():
+    values = encode_words("ENAC", to_windows([WINDOW])).reshape(37, 4)
+    assert values[[0, 2, 36]] * 5 == pytest.approx(np.array([[2, 0, 2, 1], [1, 1, 2, 1], [5, 0, 0, 0]]))
+
+
+def test_cksnap_is_the_frequency_of_each_pair_at_each_gap():
+    values = encode_words("CKSNAP", to_windows([WINDOW])).reshape(3, 4, 4)
+    assert values[:, 0, 2] == pytest.approx([0, 1 / 39, 2 / 38])  # AG, A.G, A..G
+    assert values.sum(axis=(1, 2)) == pytest.approx([1, 1, 1])
+
+
+def test_the_fused_words_agree_with_regular_expressions_across_blocks():
+    windows = random_windows(300, 0)
+    features, expressions = (
+        encode_words(FUSION, windows),
+        [(re.compile(word), starts) for word, starts in WORDS[FUSION]],
+    )
+    for row in (0, 255, 256, 299):
+        text = to_letters(windows[row])
+        expected = [sum(bool(word.match(text, at)) for at in starts) / len(starts) for word, starts in expressions]
+        assert features[row] == pytest.approx(expected)

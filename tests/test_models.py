@@ -13,6 +13,8 @@ from predictor.errors import ModelError
 from predictor.files import bundled
 from predictor.models import MILLION, load_folder, load_model, score_windows, to_millionths
 from predictor.training.datasets import Datasets
+from predictor.training.saving import read_trained
+from predictor.training.similarity import fingerprints
 
 SHIPPED = sorted(folder.name for folder in bundled("models").iterdir())
 
@@ -44,10 +46,12 @@ def test_about_one_fresh_cytosine_in_twenty_has_a_rate_of_five_percent(name, pub
     assert 0.04 <= np.mean(rates <= 0.05 * MILLION) <= 0.06
 
 
-def test_the_ensemble_still_scores_the_papers_test_set_as_its_card_says(public_data):
-    model, datasets = load_model("4mcpred-el"), Datasets(public_data)
+@pytest.mark.parametrize(("name", "folder"), [("4mcpred-el", "4mcpred-el"), ("model-4mc", "i4mc-mouse")])
+def test_a_papers_model_still_scores_its_test_set_as_its_card_says(name, folder, public_data):
+    model, datasets, trained = load_model(name), Datasets(public_data), read_trained(model_folder(name))
+    classes = (datasets.windows(f"{folder}/test-{label}.fasta") for label in ("positive", "negative"))
     positive, negative = (
-        score_windows(model, datasets.windows(f"4mcpred-el/test-{label}.fasta")) for label in ("positive", "negative")
+        score_windows(model, windows[~np.isin(fingerprints(windows), trained)]) for windows in classes
     )
     figures = model.card["figures"]["paper_test"]
     assert np.mean(np.append(positive >= 0.5, negative < 0.5)) == pytest.approx(figures["acc"], abs=1e-4)

@@ -6,12 +6,17 @@ from typing import Any
 
 import click
 
-from predictor.cards import ENSEMBLE, GENOMIC, model_folders, own_models_folder
+from predictor.cards import ENSEMBLE, GENOMIC, MODEL_4MC, model_folders, own_models_folder
 from predictor.errors import ModelError
 
-RESERVED_NAMES = {ENSEMBLE, GENOMIC, "model-4mc", "none"}
+RESERVED_NAMES = {ENSEMBLE, GENOMIC, MODEL_4MC, "none"}
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_output_option = click.option("-o", "--output", type=click.Path(path_type=Path), help="A new folder for the model.")
+data_option = click.option(
+    "--data", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The public data sets."
+)
+threads_option = click.option("--threads", type=click.IntRange(1), help="Default: one for each core.")
 
 
 @click.group(invoke_without_command=True)
@@ -23,10 +28,10 @@ def train(context: click.Context) -> None:
 
 
 @train.command(ENSEMBLE)
-@click.option("--data", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The public data sets.")
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="A new folder for the model.")
+@data_option
+@_output_option
 @click.option("--split", type=click.IntRange(1, 10), default=5, show_default=True, help="5 is the published partition.")
-@click.option("--threads", type=click.IntRange(1), help="Default: one for each core.")
+@threads_option
 def ensemble(data: Path | None, output: Path | None, split: int, threads: int | None) -> None:
     """Rebuild the 4mCpred-EL ensemble from the public data."""
     from predictor.files import data_folder
@@ -39,6 +44,24 @@ def ensemble(data: Path | None, output: Path | None, split: int, threads: int | 
     click.echo(f"Wrote {output}")
 
 
+@train.command(MODEL_4MC)
+@data_option
+@_output_option
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True, help="Of the forest.")
+@threads_option
+def model_4mc(data: Path | None, output: Path | None, seed: int, threads: int | None) -> None:
+    """Rebuild model_4mc from the public data."""
+    from predictor.files import data_folder
+    from predictor.pipeline import available_cores
+    from predictor.training.datasets import Datasets
+    from predictor.training.model_4mc import train_model_4mc
+    from predictor.training.steps import Steps
+
+    output = output or own_models_folder() / f"{MODEL_4MC}-seed-{seed}"
+    train_model_4mc(Datasets(data), output, seed, Steps(threads or available_cores(), data_folder() / "cache"))
+    click.echo(f"Wrote {output}")
+
+
 @train.command(GENOMIC, context_settings={"show_default": True})
 @click.option("--reference", type=_FILE, help="Your genome, as FASTA.")
 @click.option("--sites", type=_FILE, help="Your sites: BED6, PacBio's modifications GFF, bedMethyl or FASTA windows.")
@@ -46,7 +69,7 @@ def ensemble(data: Path | None, output: Path | None, split: int, threads: int | 
 @click.option("--min-score", type=click.FloatRange(0), default=20, help="For the m4C rows of a GFF.")
 @click.option("--min-coverage", type=click.IntRange(0), default=10, help="For the 4mC rows of a bedMethyl.")
 @click.option("--min-fraction", type=click.FloatRange(0, 1), default=0.5, help="Of modified reads, in those rows.")
-@click.option("--data", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The public data sets.")
+@data_option
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Instead of --name: a new folder for the model.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="The same data and seed give the same model.")
 def genomic(

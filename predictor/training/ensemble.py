@@ -2,23 +2,23 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import sklearn
 
 from predictor.cards import ENSEMBLE
-from predictor.dna import Windows, random_windows
+from predictor.dna import Scores, Windows, random_windows
 from predictor.errors import ModelError
 from predictor.inference.ensemble import Ensemble
-from predictor.models import Scorer, score_windows
+from predictor.models import MILLION, Scorer, score_windows, to_millionths
 from predictor.training.datasets import CALIBRATION, Datasets
 from predictor.training.evaluation import Labelled, evaluate, genome_test
 from predictor.training.learners import Grid
 from predictor.training.metrics import measure
 from predictor.training.saving import background_scores, refuse_existing, save_model
 from predictor.training.similarity import fingerprints
-from predictor.training.stacking import Stack, fit_stack
+from predictor.training.stacking import fit_stack
 
 PUBLISHED_SPLIT = 5
 THRESHOLD = 0.5
@@ -26,6 +26,11 @@ CHECKED_WINDOWS = 10_000
 TOLERANCE = 1e-4
 FILES = [f"{ENSEMBLE}/{part}-{label}.fasta" for label in ("positive", "negative") for part in ("train", "test")]
 PAPER_GRID = Grid()
+
+
+class Predictor(Protocol):
+    def predict(self, windows: Windows) -> Scores:
+        """By scikit-learn's own estimators."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +66,7 @@ def train_ensemble(
     windows, labels = split.training
     stack = fit_stack(windows, labels, grid, number, jobs, cache)
     frozen = Ensemble(stack.arrays)
-    real = np.concatenate([windows, ordinary])[: CHECKED_WINDOWS // 2]
-    export_check = check_export(stack, frozen, np.concatenate([real, random_windows(CHECKED_WINDOWS - len(real), 0)]))
+    export_check = check_export(stack, frozen, windows_to_check(windows, ordinary))
     arrays = stack.arrays | {"background": background_scores("ensemble", stack.arrays, ordinary)}
     trained = fingerprints(windows)
     card = {
@@ -88,10 +92,18 @@ def train_ensemble(
     save_model(folder, card, arrays, trained)
 
 
-def check_export(stack: Stack, frozen: Scorer, windows: Windows) -> dict[str, Any]:
-    expected, found = stack.predict(windows), score_windows(frozen, windows)
+def windows_to_check(training: Windows, ordinary: Windows) -> Windows:
+    """Up to half are real, and the rest random."""
+    real = np.concatenate([training, ordinary])[: CHECKED_WINDOWS // 2]
+    return np.concatenate([real, random_windows(CHECKED_WINDOWS - len(real), 0)])
+
+
+def check_export(fitted: Predictor, frozen: Scorer, windows: Windows) -> dict[str, Any]:
+    """Refuse frozen arrays that score otherwise than the estimators that they were made from."""
+    expected, found = fitted.predict(windows), score_windows(frozen, windows)
     largest = float(np.abs(expected - found).max())
-    changed = int(np.count_nonzero((expected >= THRESHOLD) != (found >= THRESHOLD)))
+    cut = THRESHOLD * MILLION
+    changed = int(np.count_nonzero((to_millionths(expected) >= cut) != (to_millionths(found) >= cut)))
     if changed or not largest <= TOLERANCE:
         raise ModelError(
             f"The frozen model differs from scikit-learn {sklearn.__version__} by up to {largest:.2g}, in {changed} "
