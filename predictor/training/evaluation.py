@@ -49,7 +49,10 @@ def paper_test(datasets: Datasets) -> Labelled:
 
 def background_test(sites: Windows, background: Path) -> Labelled:
     """Sites against an even sample of the other cytosines of some DNA, which may be a whole genome."""
-    cytosines = sample_reference(background, MOST_NEGATIVES, np.random.default_rng(0)).cytosines.windows
+    random = np.random.default_rng(0).spawn(1)[
+        0
+    ]  # a plain seed would draw the very sample that a lab's model trained on
+    cytosines = sample_reference(background, MOST_NEGATIVES, random).cytosines.windows
     others = cytosines[~is_among(cytosines, sites)]
     if not len(others):
         raise InputError(
