@@ -11,6 +11,7 @@ import click
 from predictor.commands.datasets import datasets
 from predictor.commands.evaluate import evaluate
 from predictor.commands.models import models
+from predictor.commands.reproduce import reproduce
 from predictor.commands.score import predict, scan
 from predictor.commands.train import train
 from predictor.errors import FourmcError, OptionError
@@ -33,7 +34,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[predict, scan, models, train, evaluate, datasets],
+    commands=[predict, scan, models, train, evaluate, reproduce, datasets],
     context_settings={"max_content_width": 100},
 )
 @click.version_option(package_name="fourmc")
