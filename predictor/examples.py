@@ -12,8 +12,8 @@ def _examples() -> dict[str, str]:
     def dna(length: int) -> str:
         return "".join(generator.choices("ACGT", weights=(29, 21, 21, 29), k=length))
 
-    windows = (f">example_{number} synthetic\n{dna(FLANK)}C{dna(FLANK)}\n" for number in range(1, 9))
-    return {"windows": "".join(windows), "scan": f">example_region synthetic\n{textwrap.fill(dna(1800), 60)}\n"}
+    windows = (f">example_{number} synthetic\n{dna(FLANK)}C{dna(FLANK)}\n" for number in range(1, 41))
+    return {"windows": "".join(windows), "scan": f">example_region synthetic\n{textwrap.fill(dna(12_000), 80)}\n"}
 
 
 EXAMPLES = _examples()

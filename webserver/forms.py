@@ -1,14 +1,18 @@
 """The fields of a submission. `predictor` checks the options and the sequences, as it does for every route."""
 
+import json
 from contextlib import ExitStack
+from dataclasses import asdict
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
+from predictor.cards import model_folders
 from predictor.errors import InputError, LimitError, OptionError
 from predictor.options import OPTION_NAMES, Options
 from webserver.models import Job
@@ -22,10 +26,11 @@ class SubmitForm:
 
     def __init__(self, request: HttpRequest) -> None:
         try:
-            self.values = request.GET.dict() | request.POST.dict()
+            posted = _json_fields(request.body) if request.content_type == "application/json" else request.POST
         except RequestDataTooBig:
             raise _paste_too_large() from None
-        self._pastes = [text for text in request.POST.getlist("sequence") if text.strip()]
+        self.values: dict[str, Any] = request.GET.dict() | posted.dict()
+        self._pastes = [text for text in posted.getlist("sequence") if text.strip()]
         self.uploads = request.FILES.getlist("sequence") + request.FILES.getlist("file")
         self._names = {*self.values, *request.FILES}
 
@@ -45,7 +50,7 @@ class SubmitForm:
         inputs: list[File] = [ContentFile(text.encode(), PASTE) for text in self._pastes]
         if self.values.get("reuse") and not self.uploads:
             earlier = self.earlier_job()
-            if earlier is None:
+            if earlier is None or not earlier.input_names:
                 raise InputError("The earlier input is no longer on the server. Choose the file again.")
             inputs += [
                 File(stack.enter_context(earlier.folder.input(number).open("rb")), name)
@@ -61,6 +66,34 @@ class SubmitForm:
             return Job.objects.filter(id=UUID(str(self.values.get("reuse")))).first()
         except ValueError:
             return None
+
+
+def values_of(job: Job) -> dict[str, Any]:
+    """The form as it would submit this job again. Defaults stay blank, so that they follow a change of mode."""
+    options = job.options
+    usual = {"model": Options.parse(mode=options.mode).model, "format": options.format}
+    model = options.model if options.model in model_folders() else None
+    defaults = asdict(Options.parse(mode=options.mode, model=model)) | usual
+    values = {name: value for name, value in asdict(options).items() if value != defaults[name]}
+    if "compare" in values:
+        values["compare"] = options.compare or "none"
+    pastes = (job.folder.input(number) for number, name in enumerate(job.input_names) if name == PASTE)
+    sequence = "\n".join(paste.read_bytes().decode(errors="replace") for paste in pastes)
+    return {name: str(value) for name, value in values.items()} | {"mode": options.mode, "sequence": sequence}
+
+
+def _json_fields(body: bytes) -> QueryDict:
+    """A JSON object, as the form fields that it stands for."""
+    try:
+        given = json.loads(body)
+        json.dumps(given, ensure_ascii=False).encode()  # JSON can spell half of a character, which is not text
+    except (ValueError, RecursionError):
+        given = None
+    if not isinstance(given, dict) or any(isinstance(value, dict | list) for value in given.values()):
+        raise InputError('The body must be a JSON object of plain values, such as {"sequence": "...", "mode": "scan"}.')
+    fields = QueryDict(mutable=True)
+    fields.update({name: str(value) for name, value in given.items() if value is not None})
+    return fields
 
 
 def _paste_too_large() -> LimitError:

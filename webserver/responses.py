@@ -1,20 +1,83 @@
-"""Errors as a page for browsers and as plain text for scripts."""
+"""Errors as a page for browsers, as JSON for the API and as plain text for other scripts."""
 
+from collections.abc import Callable
+from functools import wraps
 from http import HTTPStatus
+from typing import Any
+from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
+
+from predictor.errors import FourmcError
+from predictor.reading import InvalidRecords
+from webserver.errors import status_and_headers
+from webserver.models import Job
+
+API_PATH = "api/v1/"
+
+
+class NotFound(FourmcError):
+    """The address names a job, or a part of one, that is not there."""
+
+
+class Conflict(FourmcError):
+    """The job is there, but cannot give what was asked."""
+
+
+def find_job(job_id: UUID) -> Job:
+    if job := Job.objects.filter(id=job_id).first():
+        return job
+    raise NotFound("There is no such job. It has expired or been deleted, or its link is not complete.")
 
 
 def from_browser(request: HttpRequest) -> bool:
     return "text/html" in request.headers.get("Accept", "")
 
 
-def refusal(request: HttpRequest, status: int, message: str, headers: dict[str, str] | None = None) -> HttpResponse:
+def refusal(
+    request: HttpRequest, status: int, message: str, headers: dict[str, str] | None = None, **details: Any
+) -> HttpResponse:
+    if request.path_info.startswith(f"/{API_PATH}"):
+        return JsonResponse({"error": message, **details}, status=status, headers=headers)
     if from_browser(request):
-        page = render_to_string("error.html", {"title": HTTPStatus(status).phrase, "message": message}, request)
-        return HttpResponse(page, status=status, headers=headers)
+        back = request.path if status in (400, 404) and request.GET and request.path_info.startswith("/jobs/") else None
+        context = {"title": HTTPStatus(status).phrase.capitalize(), "message": message, "status": status, "back": back}
+        return HttpResponse(render_to_string("error.html", context, request), status=status, headers=headers)
     return HttpResponse(f"{message}\n", "text/plain; charset=utf-8", status, headers=headers)
+
+
+def error_response(request: HttpRequest, error: FourmcError) -> HttpResponse:
+    if isinstance(error, NotFound | Conflict):
+        return refusal(request, 404 if isinstance(error, NotFound) else 409, str(error))
+    details: dict[str, Any] = {}
+    if isinstance(error, InvalidRecords):
+        problems = [problem._asdict() for problem in error.problems]
+        details = {"problems": problems, "problem_count": error.count, "suggests_scan": error.suggests_scan}
+    status, headers = status_and_headers(error)
+    return refusal(request, status, str(error), headers, **details)
+
+
+def explains_errors(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    @wraps(view)
+    def explaining(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        try:
+            return view(request, **arguments)
+        except FourmcError as error:
+            return error_response(request, error)
+        except FileNotFoundError as error:
+            return missing_file(request, error)
+
+    return explaining
+
+
+def missing_file(request: HttpRequest, error: FileNotFoundError) -> HttpResponse:
+    """A job may be deleted while it is being read. A file that is missing from a job that is still there is a fault."""
+    job_id = request.resolver_match.kwargs.get("job_id") if request.resolver_match else None
+    if job_id is None or Job.objects.filter(id=job_id).exists():
+        raise error
+    return refusal(request, 404, "This job has just been deleted.")
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

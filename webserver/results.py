@@ -1,28 +1,147 @@
-"""Reading a finished job's rows back, a chunk at a time."""
+"""Reading a finished job back, a block at a time and only the columns asked for, so that memory stays bounded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
+import numpy as np
 import polars as pl
 
+from predictor.cards import model_folders
+from predictor.dna import WINDOW, Bases, Offsets
+from predictor.errors import ModelError
+from predictor.models import Model, load_model
+from predictor.records import RECORD_SCHEMA, Records
 from predictor.scoring import Part
+from predictor.summary import ModelUsed
 from predictor.table import result_table
-from webserver.models import Job
+from webserver.column_cache import ColumnCache
+from webserver.models import Job, Status
+from webserver.responses import Conflict, NotFound
+
+BLOCK_ROWS = 1_000_000
+SCORE_COLUMNS = ("probability", "prediction", "background_rate")
+
+_cache = ColumnCache(200_000_000)
 
 
-def parts(job: Job) -> Iterator[Part]:
-    chunks = list(job.chunks.values_list("number", "batch"))
-    records = lru_cache(maxsize=1)(job.folder.records)
-    return (Part(records(batch), job.folder.sites(number)) for number, batch in chunks)
+@dataclass
+class Block:
+    """Successive chunks of one batch, which cover its offsets `start:stop`."""
+
+    batch: int
+    chunks: list[int]
+    first_row: int
+    start: int
+    stop: int = 0
+    rows: int = 0
 
 
-def rows(job: Job, start: int, stop: int) -> pl.DataFrame:
-    """Rows `start:stop` of the result, from only the chunks that hold them."""
-    tables, first = [], 0
-    for chunk in job.chunks.all():
-        last = first + chunk.summary.rows
-        if max(first, start) < min(last, stop):
-            sites = job.folder.sites(chunk.number)[max(start - first, 0) : stop - first]
-            tables.append(result_table(Part(job.folder.records(chunk.batch), sites), job.options.mode))
-        first = last
-    return pl.concat(tables) if tables else pl.DataFrame()
+@dataclass(frozen=True)
+class StoredRecord:
+    batch: int
+    record: int
+    id: str
+    description: str
+    start: int
+    length: int
+
+
+class StoredResult:
+    """Asks the database only when it is made. Two are equal if their job is the same, so one can key a cache."""
+
+    def __init__(self, job: Job) -> None:
+        if job.unfinished:
+            raise Conflict("This job is not finished yet.")
+        if job.status != Status.DONE:
+            raise Conflict(job.error or "This job was cancelled.")
+        self.job, self.options, self.summary, self.models = job, job.options, job.summary, job.models_used
+        self.prefixes = ["", *(f"{model.name}_" for model in self.models[1:])]
+        self.columns = ["offset", *(prefix + name for prefix in self.prefixes for name in SCORE_COLUMNS)]
+        self.blocks = _blocks(job)
+        self.batches = sorted({block.batch for block in self.blocks})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, StoredResult) and other.job.id == self.job.id
+
+    def __hash__(self) -> int:
+        return hash(self.job.id)
+
+    def sites(self, block: Block, *columns: str) -> pl.DataFrame:
+        return self._read([f"sites-{chunk}" for chunk in block.chunks], columns or self.columns)
+
+    def index(self, batch: int, *columns: str) -> pl.DataFrame:
+        return self._read([f"records-{batch}"], columns or RECORD_SCHEMA.names())
+
+    def bases(self, batch: int) -> Bases:
+        return np.asarray(np.load(self.job.folder.path / f"bases-{batch}.npy", mmap_mode="c"))
+
+    def offsets(self, block: Block) -> Offsets:
+        return self.sites(block, "offset").to_series().to_numpy()
+
+    def owners(self, block: Block) -> Offsets:
+        """For each site, the row of its record in the batch's index."""
+        offsets = self.offsets(block)
+        if self.options.mode == "windows":
+            return offsets // WINDOW
+        firsts = np.searchsorted(offsets, self.index(block.batch, "start").to_series().to_numpy())
+        return np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(offsets)))
+
+    def record(self, number: int | None = None) -> StoredRecord:
+        """The record of that number, or the first."""
+        for batch in self.batches:
+            numbers = self.index(batch, "record").to_series()
+            if (row := numbers.index_of(number or numbers[0])) is not None:
+                return StoredRecord(batch, **self.index(batch).row(row, named=True))
+        raise NotFound(f"This result has no record {number}. Records count from 1, and a skipped one has no sites.")
+
+    def rows(self, numbers: Offsets) -> list[dict[str, Any]]:
+        """The rows of those numbers, in that order, with the columns of the CSV."""
+        found: dict[int, dict[str, Any]] = {}
+        for block in self.blocks:
+            wanted = numbers[(numbers >= block.first_row) & (numbers < block.first_row + block.rows)]
+            if len(wanted):
+                records = Records(self.index(block.batch), self.bases(block.batch))
+                table = result_table(Part(records, self.sites(block)[wanted - block.first_row]), self.options.mode)
+                found.update(zip(wanted.tolist(), table.to_dicts(), strict=True))
+        return [found[number] for number in numbers.tolist()]
+
+    def parts(self) -> Iterator[tuple[Block, Part]]:
+        """Everything, for a download. It is read once, so it stays out of the cache."""
+        folder = self.job.folder
+        records = lru_cache(maxsize=1)(folder.records)
+        for block in self.blocks:
+            yield block, Part(records(block.batch), pl.concat(folder.sites(chunk) for chunk in block.chunks))
+
+    def _read(self, names: list[str], columns: Sequence[str]) -> pl.DataFrame:
+        def read(missing: list[str]) -> pl.DataFrame:
+            paths = [self.job.folder.path / f"{name}.parquet" for name in names]
+            return pl.scan_parquet(paths, glob=False).select(missing).collect().rechunk()
+
+        return _cache.get((self.job.id, names[0]), columns, read)
+
+
+def model_as_it_was(used: ModelUsed) -> Model | None:
+    """The model that scored a job, unless it has changed or gone since."""
+    try:
+        model = load_model(used.name) if used.name in model_folders() else None
+    except ModelError:
+        return None
+    return model if model and model.card["checksum"] == used.checksum else None
+
+
+def _blocks(job: Job) -> list[Block]:
+    blocks: list[Block] = []
+    total = 0
+    for number, batch, start, stop, summary in job.chunks.values_list(
+        "number", "batch", "start", "stop", "stored_summary"
+    ):
+        rows = summary["rows"]
+        if not blocks or blocks[-1].batch != batch or blocks[-1].rows + rows > BLOCK_ROWS:
+            blocks.append(Block(batch, [], total, start))
+        blocks[-1].chunks.append(number)
+        blocks[-1].stop = stop
+        blocks[-1].rows += rows
+        total += rows
+    return blocks

@@ -1,16 +1,30 @@
-from django.urls import path
+from django.urls import include, path
 
 from webserver import responses
-from webserver.views import downloads, health, job, submit
+from webserver.api.routes import api
+from webserver.views import downloads, health, help, job, pictures, site, submit
+
+job_patterns = [
+    path("", job.page, name="job"),
+    path("cancel", job.cancel, name="cancel"),
+    path("delete", job.delete, name="delete"),
+    path("results.<slug:format>", downloads.results, name="results"),
+    path("skipped.csv", downloads.skipped, name="skipped"),
+    path("inputs/<int:number>", downloads.submitted, name="input"),
+    path("<slug:name>.svg", pictures.of_result, name="picture"),
+    path("sites/<int:record>/<int:position>/", site.page, name="site"),
+    path("sites/<int:record>/<int:position>/<slug:name>.svg", pictures.of_site, name="site-picture"),
+]
 
 urlpatterns = [
     path("", submit.page, name="submit"),
     path("healthz", health.healthz, name="healthz"),
+    path("help", help.page, name="help"),
     path("predict", submit.predict, name="predict"),
-    path("jobs/<uuid:job_id>/", job.page, name="job"),
-    path("jobs/<uuid:job_id>/cancel", job.cancel, name="cancel"),
-    path("jobs/<uuid:job_id>/results.<slug:format>", downloads.results, name="results"),
-    path("jobs/<uuid:job_id>/skipped.csv", downloads.skipped, name="skipped"),
+    path("jobs/<uuid:job_id>/", include(job_patterns)),
+    path(responses.API_PATH, help.api_reference),
+    path(f"{responses.API_PATH}docs", help.api_reference, name="api-docs"),
+    path(responses.API_PATH, api.urls),
 ]
 
 handler400 = responses.bad_request

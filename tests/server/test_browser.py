@@ -40,7 +40,7 @@ def test_from_paste_to_downloaded_csv_without_javascript(page):
 def test_the_example_fills_the_form_and_is_valid(page):
     page.get_by_role("link", name="windows").click()
     page.get_by_role("button", name="Predict").click()
-    expect(page.locator("tbody tr")).to_have_count(8)
+    expect(page.locator("tbody tr")).to_have_count(40)
 
 
 def test_an_uploaded_long_record_is_scanned_in_one_more_click(page, tmp_path):

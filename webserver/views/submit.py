@@ -5,23 +5,33 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from predictor.cards import model_folders
 from predictor.errors import FourmcError
 from predictor.examples import EXAMPLES
+from predictor.options import CHOICES, Options
 from predictor.reading import InvalidRecords
+from webserver.catalogue import cards
 from webserver.errors import status_and_headers
-from webserver.forms import PASTE, SubmitForm
+from webserver.forms import PASTE, SubmitForm, values_of
 from webserver.models import Job
-from webserver.responses import from_browser, refusal
+from webserver.responses import NotFound, error_response, explains_errors, from_browser, refusal
 from webserver.submission import Submission
+
+FOLDED_OPTIONS = ("compare", "threshold", "strand", "report", "skip_invalid")
 
 
 @require_safe
+@explains_errors
 def page(request: HttpRequest) -> HttpResponse:
+    if "reuse" in request.GET:
+        earlier = SubmitForm(request).earlier_job()
+        if earlier is None or not earlier.input_names:
+            raise NotFound("That job's input is no longer on the server. Submit it again.")
+        return _form_page(request, values_of(earlier), kept=earlier)
     mode = request.GET.get("example")
     return _form_page(request, {"mode": mode, "sequence": EXAMPLES[mode]} if mode in EXAMPLES else {})
 
@@ -38,11 +48,10 @@ def predict(request: HttpRequest) -> HttpResponse:
             # A page cannot fill in a file picker again, so the server keeps a refused file for the next try.
             job = submission.submit(keep_refused=from_browser(request) and bool(form.uploads))
     except FourmcError as error:
-        status, headers = status_and_headers(error)
         if not from_browser(request):
-            return refusal(request, status, str(error), headers)
+            return error_response(request, error)
         kept = Job.objects.filter(id=submission.job.id).first() if submission else None
-        return _form_page(request, form.values if form else {}, error, kept or (form and form.earlier_job()), status)
+        return _form_page(request, form.values if form else {}, error, kept or (form.earlier_job() if form else None))
 
     wants_file = form.values.get("format")
     target = reverse("results", args=[job.id, job.options.format]) if wants_file else job.get_absolute_url()
@@ -50,16 +59,19 @@ def predict(request: HttpRequest) -> HttpResponse:
 
 
 def _form_page(
-    request: HttpRequest, values: dict[str, Any], error: Exception | None = None, kept: Any = None, status: int = 200
+    request: HttpRequest, values: dict[str, Any], error: FourmcError | None = None, kept: Job | None = None
 ) -> HttpResponse:
     context = {
         "values": values,
+        "unfold": any(values.get(name) for name in FOLDED_OPTIONS),
         "error": error,
-        "offer_skip": isinstance(error, InvalidRecords) and not values.get("skip_invalid"),
-        "offer_scan": isinstance(error, InvalidRecords) and error.suggests_scan,
+        "invalid": error if isinstance(error, InvalidRecords) else None,
         "kept": kept,
         "kept_names": [name for name in kept.input_names if name != PASTE] if kept else [],
-        "models": list(model_folders()),
+        "deleted": request.GET.get("deleted"),
+        "cards": cards(),
+        "defaults": {mode: Options.parse(mode=mode) for mode in CHOICES["mode"]},
         "limits": settings.LIMITS,
     }
-    return render(request, "submit.html", context, status=status)
+    status, headers = status_and_headers(error) if error else (200, {})
+    return HttpResponse(render_to_string("submit.html", context, request), status=status, headers=headers)

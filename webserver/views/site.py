@@ -1,0 +1,74 @@
+"""One site's page: its scores, and why each model gave them."""
+
+from collections import defaultdict
+from copy import copy
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from predictor.dna import to_bases
+from predictor.inference.ensemble import Ensemble
+from predictor.records import Records
+from predictor.regions import place
+from webserver.pictures.changes import changes
+from webserver.pictures.track import Region
+from webserver.queries import LARGEST, Filter
+from webserver.responses import NotFound, explains_errors, find_job
+from webserver.results import StoredRecord, StoredResult, model_as_it_was
+from webserver.selection import Selection
+from webserver.views.result import scores_of
+
+
+@require_safe
+@explains_errors
+def page(request: HttpRequest, job_id: UUID, record: int, position: int) -> HttpResponse:
+    result = StoredResult(find_job(job_id))
+    site, owner = find_site(result, record, position), result.record(record)
+    verdicts = []
+    for used, scores in zip(result.models, scores_of(result, site), strict=True):
+        verdicts.append(verdict := {"model": used, **scores})
+        if model := model_as_it_was(used):
+            verdict["picture"] = changes(model, site["window"])
+            if isinstance(model.scorer, Ensemble):
+                verdict |= _opinions(model.scorer, site["window"])
+    context = {
+        "job": result.job,
+        "site": site,
+        "record": owner,
+        "in_genome": _in_genome(result, owner, site),
+        "on_track": Filter().link(**Region(owner, position, position).moved().fields()),
+        "verdicts": verdicts,
+    }
+    return render(request, "site.html", context)
+
+
+def find_site(result: StoredResult, record: int, position: int) -> dict[str, Any]:
+    if all(1 <= number <= LARGEST for number in (record, position)):
+        for site in Selection(result, Filter(record=record, start=position, end=position)).rows(0, 1):
+            return site
+    raise NotFound(f"This result has no site at position {position} of record {record}.")
+
+
+def _opinions(ensemble: Ensemble, window: str) -> dict[str, Any]:
+    """The 28 base probabilities by encoding, and the four votes, each with one of five shades."""
+    ensemble = copy(ensemble)  # its list of learners also holds a nameless entry, for the model's background array
+    ensemble._names = [name for name in ensemble._names if name]
+    groups: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for name, probability in ensemble.opinions(to_bases(window)).items():
+        *_, group, learner = name.split("/")
+        groups[group].append({"learner": learner, "probability": probability, "shade": min(int(5 * probability), 4)})
+    return {"votes": groups.pop("meta"), "encodings": dict(groups)}
+
+
+def _in_genome(result: StoredResult, record: StoredRecord, site: dict[str, Any]) -> str | None:
+    """Where the track formats put the site, if its header gives a region."""
+    if not result.summary.placed:
+        return None
+    index = result.index(record.batch).filter(record=record.record)
+    where = place(Records(index, result.bases(record.batch))).row(0, named=True)
+    coordinate = where["origin"] + where["direction"] * (site["position"] - 1)
+    strand = "+" if (site["strand"] == "+") == (where["direction"] > 0) else "−"
+    return f"{where['chromosome']}:{coordinate:,} ({strand})" if where["placed"] else None
