@@ -31,7 +31,7 @@ function showRefusal(request) {
   }
 }
 
-function upload(form, fields) {
+function upload(form, address) {
   const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
   const bar = form.querySelector("progress");
   request.upload.onprogress = ({ loaded, total }) => {
@@ -47,9 +47,9 @@ function upload(form, fields) {
   request.onabort = () => say("Stopped.");
   request.onloadend = () => setBusy(request.status === 200);
   form.querySelector("#upload button").onclick = () => request.abort();
-  request.open("POST", form.action);
+  request.open("POST", address);
   request.setRequestHeader("Accept", AS_PAGE.Accept);
-  request.send(fields);
+  request.send(new FormData(form));
   setBusy(true);
 }
 
@@ -60,7 +60,7 @@ addEventListener("submit", (event) => {
   event.preventDefault();
   const bytes = files.reduce((sum, file) => sum + file.size, 0);
   if (bytes > Number(form.dataset.mostBytes)) say(`${megabytes(bytes)} MB is too large. ${form.dataset.limits}`, true);
-  else upload(form, new FormData(form, event.submitter));
+  else upload(form, event.submitter?.getAttribute("formaction") ?? form.action);
 });
 
 addEventListener("dragover", (event) => {

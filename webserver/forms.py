@@ -29,7 +29,7 @@ class SubmitForm:
             posted = _json_fields(request.body) if request.content_type == "application/json" else request.POST
         except RequestDataTooBig:
             raise _paste_too_large() from None
-        self.values: dict[str, Any] = request.GET.dict() | posted.dict()
+        self.values: dict[str, Any] = posted.dict() | request.GET.dict()  # a button's address outranks the fields
         self._pastes = [text for text in posted.getlist("sequence") if text.strip()]
         self.uploads = request.FILES.getlist("sequence") + request.FILES.getlist("file")
         self._names = {*self.values, *request.FILES}

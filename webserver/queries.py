@@ -49,7 +49,7 @@ class Filter(BaseModel):
 
     def link(self, **changes: Any) -> str:
         """The query string, with its `?`, of this state with some changes. Any change leads to the first page."""
-        defaults = type(self)().model_dump()
+        defaults = {name: field.default for name, field in type(self).model_fields.items()}
         values = self.given() | {"page": None} | changes
         kept = {name: value for name, value in values.items() if value and value != defaults.get(name)}
         return f"?{urlencode(kept)}"

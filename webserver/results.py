@@ -1,5 +1,6 @@
 """Reading a finished job back, a block at a time and only the columns asked for, so that memory stays bounded."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -20,7 +21,8 @@ from webserver.column_cache import ColumnCache
 from webserver.models import Job, Status
 from webserver.responses import Conflict, NotFound
 
-BLOCK_ROWS = 1_000_000
+BLOCK_ROWS = 150_000
+HUGE_BLOCK_ROWS = 1_000_000  # one chunk of a scan that reports every cytosine
 SCORE_COLUMNS = ("probability", "prediction", "background_rate")
 
 _cache = ColumnCache(200_000_000)
@@ -36,6 +38,10 @@ class Block:
     start: int
     stop: int = 0
     rows: int = 0
+
+    @property
+    def files(self) -> list[str]:
+        return [f"sites-{chunk}" for chunk in self.chunks]
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,7 @@ class StoredResult:
         if job.status != Status.DONE:
             raise Conflict(job.error or "This job was cancelled.")
         self.job, self.options, self.summary, self.models = job, job.options, job.summary, job.models_used
+        self._folder = job.folder
         self.prefixes = ["", *(f"{model.name}_" for model in self.models[1:])]
         self.columns = ["offset", *(prefix + name for prefix in self.prefixes for name in SCORE_COLUMNS)]
         self.blocks = _blocks(job)
@@ -69,24 +76,27 @@ class StoredResult:
         return hash(self.job.id)
 
     def sites(self, block: Block, *columns: str) -> pl.DataFrame:
-        return self._read([f"sites-{chunk}" for chunk in block.chunks], columns or self.columns)
+        return self._read(block.files, columns or self.columns)
 
     def index(self, batch: int, *columns: str) -> pl.DataFrame:
         return self._read([f"records-{batch}"], columns or RECORD_SCHEMA.names())
 
     def bases(self, batch: int) -> Bases:
-        return np.asarray(np.load(self.job.folder.path / f"bases-{batch}.npy", mmap_mode="c"))
+        return np.asarray(np.load(self._folder.path / f"bases-{batch}.npy", mmap_mode="c"))
 
     def offsets(self, block: Block) -> Offsets:
         return self.sites(block, "offset").to_series().to_numpy()
 
     def owners(self, block: Block) -> Offsets:
         """For each site, the row of its record in the batch's index."""
-        offsets = self.offsets(block)
         if self.options.mode == "windows":
-            return offsets // WINDOW
-        firsts = np.searchsorted(offsets, self.index(block.batch, "start").to_series().to_numpy())
-        return np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(offsets)))
+            return self.offsets(block) // WINDOW
+        starts = self.index(block.batch, "start").to_series().to_numpy()
+        if len(starts) == 1:
+            return np.zeros(block.rows, np.int64)
+        return np.repeat(
+            np.arange(len(starts)), np.diff(np.searchsorted(self.offsets(block), starts), append=block.rows)
+        )
 
     def record(self, number: int | None = None) -> StoredRecord:
         """The record of that number, or the first."""
@@ -96,30 +106,39 @@ class StoredResult:
                 return StoredRecord(batch, **self.index(batch).row(row, named=True))
         raise NotFound(f"This result has no record {number}. Records count from 1, and a skipped one has no sites.")
 
-    def rows(self, numbers: Offsets) -> list[dict[str, Any]]:
-        """The rows of those numbers, in that order, with the columns of the CSV."""
-        found: dict[int, dict[str, Any]] = {}
+    def rows(self, numbers: Offsets, descriptions: bool = True) -> list[dict[str, Any]]:
+        """The rows of those numbers, in that order, with the columns of the CSV. Descriptions are slow to read."""
+        ascending = np.sort(numbers)
+        by_batch = defaultdict(list)
         for block in self.blocks:
-            wanted = numbers[(numbers >= block.first_row) & (numbers < block.first_row + block.rows)]
-            if len(wanted):
-                records = Records(self.index(block.batch), self.bases(block.batch))
-                table = result_table(Part(records, self.sites(block)[wanted - block.first_row]), self.options.mode)
-                found.update(zip(wanted.tolist(), table.to_dicts(), strict=True))
-        return [found[number] for number in numbers.tolist()]
+            low, high = np.searchsorted(ascending, (block.first_row, block.first_row + block.rows))
+            if low < high:
+                by_batch[block.batch].append(self._some_sites(block, ascending[low:high] - block.first_row))
+        rows = []
+        for batch, sites in by_batch.items():
+            index = self.index(batch, "record", "id", "start", *(["description"] if descriptions else []))
+            part = Part(Records(index, self.bases(batch)), pl.concat(sites))
+            rows += result_table(part, self.options.mode if descriptions else "scan").to_dicts()
+        return [rows[place] for place in np.searchsorted(ascending, numbers)]
 
     def parts(self) -> Iterator[tuple[Block, Part]]:
         """Everything, for a download. It is read once, so it stays out of the cache."""
-        folder = self.job.folder
-        records = lru_cache(maxsize=1)(folder.records)
+        records = lru_cache(maxsize=1)(self._folder.records)
         for block in self.blocks:
-            yield block, Part(records(block.batch), pl.concat(folder.sites(chunk) for chunk in block.chunks))
+            yield block, Part(records(block.batch), pl.concat(map(self._folder.sites, block.chunks)))
 
     def _read(self, names: list[str], columns: Sequence[str]) -> pl.DataFrame:
-        def read(missing: list[str]) -> pl.DataFrame:
-            paths = [self.job.folder.path / f"{name}.parquet" for name in names]
-            return pl.scan_parquet(paths, glob=False).select(missing).collect().rechunk()
+        table = self.job.id, names[0]
+        return _cache.get(table, columns, lambda missing: self._scan(names).select(missing).collect().rechunk())
 
-        return _cache.get((self.job.id, names[0]), columns, read)
+    def _some_sites(self, block: Block, rows: Offsets) -> pl.DataFrame:
+        if block.rows < HUGE_BLOCK_ROWS:
+            return self.sites(block)[rows]
+        first, last = int(rows[0]), int(rows[-1])
+        return self._scan(block.files).slice(first, last - first + 1).collect()[rows - first]
+
+    def _scan(self, names: list[str]) -> pl.LazyFrame:
+        return pl.scan_parquet([self._folder.path / f"{name}.parquet" for name in names], glob=False)
 
 
 def model_as_it_was(used: ModelUsed) -> Model | None:

@@ -1,7 +1,7 @@
 """The rows of a stored result that pass a filter: counted, sorted, paged or streamed."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -33,24 +33,26 @@ class Selection:
     def total(self) -> int:
         return sum(self._counts) if self._sort == "record" else self._ranking.total
 
-    def rows(self, start: int, stop: int) -> list[dict[str, Any]]:
+    def rows(self, start: int, stop: int, descriptions: bool = True) -> list[dict[str, Any]]:
         numbers = self._in_input_order(start, stop) if self._sort == "record" else self._ranking.rows(start, stop)
-        return self._result.rows(numbers)
+        return self._result.rows(numbers, descriptions)
 
     def parts(self) -> Iterator[Part]:
         """All of the rows, in the input's order."""
+        is_filtered = self._wanted.filter().given()
         for block, part in self._result.parts():
-            yield Part(part.records, part.sites[self.matches(block)]) if self._is_filtered else part
+            yield Part(part.records, part.sites[self.matches(block)]) if is_filtered else part
 
     def matches(self, block: Block) -> Offsets:
         """The numbers, within the block, of its rows that pass."""
+        low, high, passing = self._passing(block)
+        return np.arange(low, high) if passing is None else np.flatnonzero(passing) + low
+
+    def _passing(self, block: Block) -> tuple[int, int, NDArray[np.bool_] | None]:
+        """A range of the block's rows, and which of them pass, unless all do."""
         low, high = self._span(block)
         tests = [test[low:high] for test in self._tests(block)] if low < high else []
-        return np.flatnonzero(np.logical_and.reduce(tests)) + low if tests else np.arange(low, high)
-
-    @cached_property
-    def _is_filtered(self) -> bool:
-        return bool(self._wanted.filter().given())
+        return low, high, reduce(np.logical_and, tests) if tests else None
 
     def _span(self, block: Block) -> tuple[int, int]:
         """A record's rows are successive, so a region is found without looking at the others."""
@@ -59,6 +61,8 @@ class Selection:
         start, stop = record.start + self._first - 1, record.start + min(self._last, record.length)
         if block.batch != record.batch or max(start, block.start) >= min(stop, block.stop):
             return 0, 0
+        if start <= block.start and block.stop <= stop:
+            return 0, block.rows
         low, high = np.searchsorted(self._result.offsets(block), (start, stop))
         return int(low), int(high)
 
@@ -69,7 +73,7 @@ class Selection:
             found = ids.str.contains_any([wanted.id], ascii_case_insensitive=True).to_numpy()
             if not found.all():
                 yield found[result.owners(block)]
-        if wanted.call:
+        if wanted.call and (wanted.call, result.options.report) != ("4mC", "called"):
             yield result.sites(block, "prediction").to_series().to_numpy() == (wanted.call == "4mC")
         if wanted.min_probability:
             lowest = round(wanted.min_probability * MILLION, 3)  # or 0.07 would be a little over 70,000
@@ -84,7 +88,11 @@ class Selection:
 
     @cached_property
     def _counts(self) -> list[int]:
-        return [len(self.matches(block)) if self._is_filtered else block.rows for block in self._result.blocks]
+        return [self._count(block) for block in self._result.blocks]
+
+    def _count(self, block: Block) -> int:
+        low, high, passing = self._passing(block)
+        return high - low if passing is None else int(np.count_nonzero(passing))
 
     def _in_input_order(self, start: int, stop: int) -> Offsets:
         numbers, before = [np.empty(0, np.int64)], 0
@@ -110,6 +118,15 @@ class Selection:
         result, column = self._result, self._sort.lstrip("-")
         if column == "position":
             return pl.Series(self._positions(block))
+        if column == "id" and result.summary.rows > 4 * result.summary.records:
+            return pl.Series(self._id_ranks[block.batch][result.owners(block)])
         if column in ("record", "id"):
             return result.index(block.batch, column).to_series().gather(result.owners(block))
         return result.sites(block, column.replace("compare_", result.prefixes[-1], 1)).to_series()
+
+    @cached_property
+    def _id_ranks(self) -> dict[int, np.ndarray]:
+        """By batch, numbers that sort as the IDs do, and faster where each record has many sites."""
+        ids = [self._result.index(batch, "id").to_series() for batch in self._result.batches]
+        ranks = np.split(pl.concat(ids).rank("dense").to_numpy(), np.cumsum([len(some) for some in ids])[:-1])
+        return dict(zip(self._result.batches, ranks, strict=True))

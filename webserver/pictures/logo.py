@@ -12,7 +12,7 @@ from webserver.pictures import svg
 from webserver.results import StoredResult
 
 FEWEST_SITES = 10
-MOST_SITES = 20_000  # enough to fix each base's share within one percentage point
+MOST_SITES = 10_000  # enough to fix each base's share within about one percentage point
 TOP, BOTTOM, HEIGHT = 12, 196, 236
 
 # Outlines in a 100 by 100 square, so that the picture needs no font.

@@ -5,9 +5,9 @@ Each shape has a colour, for the saved file, and a class of the colour's name, b
 
 import math
 from collections.abc import Iterable
+from html import escape
 from typing import Any
 
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from predictor.dna import FLANK, WINDOW
@@ -24,7 +24,7 @@ LEFT, RIGHT, HEADING = 64, 24, 40  # a saved file's margins; in the page, the st
 def tag(name: str, content: str = "", **attributes: Any) -> str:
     """`content` is markup. `class_` and `stroke_width` are written as `class` and `stroke-width`."""
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{f"{value:.5g}" if isinstance(value, float) else escape(value)}"'
+        f' {key.rstrip("_").replace("_", "-")}="{f"{value:.5g}" if isinstance(value, float) else escape(str(value))}"'
         for key, value in attributes.items()
         if value is not None
     )
@@ -107,6 +107,10 @@ class Picture:
     ) -> None:
         self.title, self.caption = title, caption
         self._height, self._width, self._shapes, self._links = height, width, "".join(shapes), "".join(links)
+
+    def under(self, links: Iterable[str]) -> "Picture":
+        """The same picture with more links, beneath its own."""
+        return Picture(self.title, self.caption, self._height, [self._shapes], [*links, self._links], self._width)
 
     def inline(self) -> SafeString:
         described = {"role": "group" if self._links else "img", "aria_label": self.title}

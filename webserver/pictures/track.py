@@ -64,28 +64,41 @@ class Region:
         return {"record": self.record.record, "start": self.start, "end": self.end}
 
 
-@lru_cache(maxsize=64)
 def track(result: StoredResult, region: Region, wanted: Filter) -> svg.Picture:
     """The sites of the region that pass the filter's call and probability. Links keep the rest of `wanted` too."""
     passing = Filter(call=wanted.call, min_probability=wanted.min_probability).model_copy(update=region.fields())
-    drawing = _Drawing(result, region, wanted)
-    if Selection(result, passing).total <= MOST_SITES:
-        shapes, links = drawing.each_site(Selection(result, passing))
-        caption = "Each stalk is a site, as tall as its probability; a filled head is a call. Select one to see why."
+    return _drawn(result, region, passing).under(_zones(region, wanted))
+
+
+def _zones(region: Region, wanted: Filter) -> Iterator[str]:
+    for tenth in range(10 if region.span > WINDOW else 0):
+        closer = region.around(region.start + (tenth + 0.5) * region.span / 10, region.span / 10)
+        hint = svg.tooltip(f"Zoom to {closer.start:,}–{closer.end:,}")
+        zone = svg.tag("rect", hint, x=f"{10 * tenth}%", width="10%", y=MIDDLE - REACH, height=2 * REACH)
+        yield svg.tag("a", zone, href=f"{wanted.link(**closer.fields())}#track", class_="zone")
+
+
+@lru_cache(maxsize=64)
+def _drawn(result: StoredResult, region: Region, passing: Filter) -> svg.Picture:
+    drawing, selection = _Drawing(result, region), Selection(result, passing)
+    if selection.total <= MOST_SITES:
+        shapes, links = drawing.each_site(selection)
+        caption = "Each stalk is a site, as tall as its probability. "
+        caption += "A filled head is a call, and the dashed line the threshold. Select a head to see why."
     else:
-        call = wanted.call or "4mC"
+        call = passing.call or "4mC"
         width = int(max(svg.round_step(region.span, MOST_BINS), 1))
         shapes, links = drawing.bins(Selection(result, passing.model_copy(update={"call": call})), width), []
         caption = f"Each bar counts the {call} calls in {counted(width, 'base')}. Select a part to zoom in."
     title = f"{printable(region.record.id)}: {region.start:,}–{region.end:,}"
     if gaps := list(drawing.gaps()):
         caption += " Shaded: ambiguous bases, which are not scored."
-    return svg.Picture(title, caption, HEIGHT, [*gaps, *shapes, *drawing.axis()], [*drawing.zones(), *links], 1100)
+    return svg.Picture(title, caption, HEIGHT, [*gaps, *shapes, *drawing.axis()], links, 1100)
 
 
 class _Drawing:
-    def __init__(self, result: StoredResult, region: Region, wanted: Filter) -> None:
-        self._result, self._region, self._wanted = result, region, wanted
+    def __init__(self, result: StoredResult, region: Region) -> None:
+        self._result, self._region = result, region
         self._origin = region.record.start + region.start - 1
         self._bases = result.bases(region.record.batch)[self._origin : self._origin + region.span]
         self._gap = 20 if region.span <= LONGEST_WITH_BASES else 2  # between each strand and the middle
@@ -155,14 +168,6 @@ class _Drawing:
             yield svg.line(x, AXIS - 18, x, AXIS - 13, "muted")
             yield svg.text(x, AXIS, label, anchor, role="wide-only" if position // step % 2 else "")
         yield svg.text(0.5, AXIS + 20, "Position in the record")
-
-    def zones(self) -> Iterator[str]:
-        region = self._region
-        for tenth in range(10 if region.span > WINDOW else 0):
-            closer = region.around(region.start + (tenth + 0.5) * region.span / 10, region.span / 10)
-            hint = svg.tooltip(f"Zoom to {closer.start:,}–{closer.end:,}")
-            zone = svg.tag("rect", hint, x=f"{10 * tenth}%", width="10%", y=MIDDLE - REACH, height=2 * REACH)
-            yield svg.tag("a", zone, href=f"{self._wanted.link(**closer.fields())}#track", class_="zone")
 
     def _sites(self, selection: Selection) -> Iterator[tuple[int, float, bool]]:
         for block in self._result.blocks:

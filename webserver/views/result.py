@@ -60,9 +60,10 @@ def _table(result: StoredResult, query: TableQuery) -> dict[str, Any]:
     page = Paginator(range(selection.total), ROWS_PER_PAGE).get_page(query.page)
     first, last = (page.number - 1) * ROWS_PER_PAGE, page.paginator.num_pages
     turns = {"First": 1, "Previous": page.number - 1, "Next": page.number + 1, "Last": last}
+    rows = selection.rows(first, first + ROWS_PER_PAGE, descriptions=False)
     return {
         "page": page,
-        "rows": [row | {"scores": scores_of(result, row)} for row in selection.rows(first, first + ROWS_PER_PAGE)],
+        "rows": [row | {"scores": scores_of(result, row)} for row in rows],
         "turns": [(name, 1 <= to <= last and to != page.number and query.link(page=to)) for name, to in turns.items()],
         "headings": {column: _heading(query, column) for column in ("record", "id", "position")},
         "score_headings": [
@@ -91,7 +92,7 @@ def _track(result: StoredResult, query: TableQuery) -> dict[str, Any]:
     listed = result.batches if result.summary.records <= MOST_RECORDS_LISTED else []
     return {
         "region": region,
-        "track_picture": track(result, region, query.model_copy(update={"page": 1})),
+        "track_picture": track(result, region, query),
         "moves": [(name, to != region and query.link(**to.fields())) for name, to in moves.items()],
         "records": [row for batch in listed for row in result.index(batch, "record", "id", "length").to_dicts()],
     }
