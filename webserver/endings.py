@@ -11,6 +11,7 @@ from django.db.models.functions import Now
 
 from webserver.models import Chunk, Job, Status
 from webserver.storage import JobFolder
+from webserver.waiting import wake_waiters
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ def record_chunk(chunk: Chunk) -> None:
             job.summary = sum((each.summary for each in job.chunks.all()), job.summary)
             job.status, job.finished = Status.DONE, Now()
             job.save(update_fields=("stored_summary", "status", "finished"))
-            transaction.on_commit(lambda: logger.info("Job %s done", chunk.job_id))
+            transaction.on_commit(lambda: _announce(chunk.job_id, Status.DONE))
     _tidy(chunk.job.folder, job)  # it may have ended while this chunk was being written
 
 
@@ -42,7 +43,7 @@ def end_job(job_id: UUID, status: Status, error: str = "") -> None:
                     job.input_names, job.first_skipped = [], []
                 job.save()
                 job.chunks.all().delete()
-                transaction.on_commit(lambda: logger.info("Job %s %s%s", job_id, status, error and f": {error}"))
+                transaction.on_commit(lambda: _announce(job_id, f"{status}: {error}" if error else status))
         _tidy(folder, job)
 
 
@@ -53,7 +54,7 @@ def delete_job(job_id: UUID) -> None:
             if job := _locked(job_id):
                 job.delete()
         folder.delete()
-    logger.info("Job %s deleted", job_id)
+    _announce(job_id, "deleted")
 
 
 def tidy_folder(job_id: UUID) -> None:
@@ -68,6 +69,11 @@ def _tidy(folder: JobFolder, job: Job | None) -> None:
         folder.keep_only_inputs()
     elif job.status == Status.DONE:
         folder.remove_drafts()
+
+
+def _announce(job_id: UUID, ending: str) -> None:
+    wake_waiters(job_id)
+    logger.info("Job %s %s", job_id, ending)
 
 
 def _locked(job_id: UUID) -> Job | None:

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 from django.conf import settings
+from django.core.files.uploadhandler import FileUploadHandler
 from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 from waitress.buffers import OverflowableBuffer
@@ -27,6 +28,7 @@ MEBIBYTE = 1 << 20
 
 def listen(host: str, port: int) -> Any:
     HTTPChannel.parser_class, HTTPChannel.task_class = _Request, _Answer
+    FileUploadHandler.chunk_size = MEBIBYTE
     try:
         return create_server(
             get_wsgi_application(),
