@@ -1,4 +1,4 @@
-"""A job's life: queued, run by a worker, waited for, cancelled and resumed."""
+"""A job's life: queued, run by a worker, waited for and cancelled."""
 
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
@@ -9,7 +9,7 @@ from tests.support import csv_rows, fourmc, random_dna, window_fasta
 
 MOST_WAITERS = 100  # as docs/server.md promises
 FASTA = window_fasta(20)
-SLOW = {"sequence": random_dna(600_000), "mode": "scan", "model": "4mcpred-el", "threshold": "0.8"}
+SLOW = {"mode": "scan", "model": "4mcpred-el", "threshold": "0.8"}
 
 
 def stored_chunks(server, job):
@@ -38,21 +38,8 @@ def test_waiting_scripts_cannot_starve_the_pages(tmp_path, redis):
         assert {script.result().status_code for script in scripts} == {409}
 
 
-def test_results_survive_a_kill_and_an_unfinished_job_resumes(tmp_path):
-    with Server(tmp_path) as server:
-        finished = server.post(sequence=FASTA, format="csv")
-        job = server.submit(**SLOW)
-        eventually(lambda: stored_chunks(server, job))
-    assert f"{job.split('/')[-2]} done" not in server.output
-    with server:
-        assert requests.get(finished.url).content == finished.content
-        resumed = requests.get(f"{job}results.csv").content
-    assert len(csv_rows(resumed)) > 100
-    assert resumed == fourmc("scan", "-", "--model=4mcpred-el", "--threshold=0.8", stdin=SLOW["sequence"]).stdout
-
-
 def test_a_small_job_overtakes_a_long_scan_which_can_be_cancelled(server):
-    job = server.submit(**SLOW | {"sequence": random_dna(10_000_000)})
+    job = server.submit(sequence=random_dna(10_000_000), **SLOW)
     eventually(lambda: stored_chunks(server, job))
     assert len(csv_rows(server.post(sequence=FASTA, format="csv").content)) == 20
     assert "Running" in requests.get(job).text

@@ -1,0 +1,85 @@
+"""Chunks that are slow, crash, hang, or lose their job or their model."""
+
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import requests
+
+from tests.server.faults import SMALL, Deployment, Job, Stall, frozen, save_toy_model, scan
+from tests.server.processes import eventually, worker
+
+
+def test_a_slow_chunk_keeps_its_claim_and_a_frozen_workers_goes_to_another(cluster):
+    job, stall = cluster.scan_stalled_in_the_middle()
+    row = f"FROM webserver_chunk WHERE job_id = '{job.id}' AND number = 1"
+    [(first_lease_end,)] = cluster.postgres.sql(f"SELECT claimed_until {row}")
+    with worker(cluster.server, "second") as second:
+        eventually(lambda: cluster.postgres.sql(f"SELECT now() > '{first_lease_end}'::timestamptz + '2s'")[0][0])
+        assert cluster.postgres.sql(f"SELECT attempts {row}") == [(1,)]
+        with frozen(cluster.worker):
+            stall.end()
+            cluster.let_leases_lapse()
+            job.assert_right()
+        stored = job.stored_chunks()
+        eventually(lambda: job.stored_chunks() != stored)  # the first worker wakes, and stores the chunk again
+        job.assert_right()
+        assert (cluster.worker.output + second.output).count(f"Job {job.id} done") == 1
+
+
+def test_a_chunk_that_always_crashes_fails_its_job_and_the_queue_moves_on(deployment):
+    with ThreadPoolExecutor() as pool, deployment.submitting(pool, **SMALL) as (job, folder):
+        (folder / "bases-0.npy").write_text("a bad block on the disk")
+    damaged = job.result()
+    Job(deployment.server, **SMALL).assert_right()
+    damaged.assert_failed("broke off 4 times")
+    assert deployment.worker.output.count(f"Job {damaged.id}: chunk 0 crashed") == 4
+    assert SMALL["sequence"].split()[1] not in deployment.worker.output + deployment.server.output
+
+
+def test_a_chunk_that_hangs_fails_its_job(tmp_path):
+    with Deployment(tmp_path, FOURMC_MAX_JOB_SECONDS=1) as embedded:
+        job, stall = embedded.start().scan_stalled_in_the_middle()
+        job.assert_failed("hung for over 12 seconds")
+        stall.end()
+        Job(embedded.server, **SMALL).assert_right()
+
+
+def test_a_job_fails_rather_than_mix_two_versions_of_a_model(deployment):
+    save_toy_model(model := deployment.server.data / "models" / "toy")
+    job, stall = deployment.scan_stalled_in_the_middle(model="toy", threshold="0.88")
+    deployment.worker.stop()
+    stall.end()
+    shutil.rmtree(model)
+    save_toy_model(model, seed=1)
+    deployment.let_leases_lapse()
+    deployment.start()
+    job.assert_failed("The model toy was changed after this job was submitted")
+
+
+@pytest.mark.parametrize(("command", "status"), [("cancel", 409), ("purge", 404)])
+def test_cancelling_or_deleting_during_a_run_leaves_no_files(deployment, command, status):
+    job, stall = deployment.scan_stalled_in_the_middle()
+    assert deployment.jobs(command, job.url).returncode == 0
+    assert not job.folder.exists()
+    stall.end()
+    Job(deployment.server, **SMALL).assert_right()
+    assert job.result().status_code == status
+    assert not job.folder.exists()
+    assert "crashed" not in deployment.worker.output.partition(job.id)[2]
+
+
+def test_small_jobs_overtake_an_old_one_but_cannot_starve_it(cluster):
+    cluster.worker.stop()
+    old, small = Job(cluster.server, **scan()), [Job(cluster.server, **SMALL) for _ in range(5)]
+    stalls = [Stall(job.folder, 0) for job in small]
+    with worker(cluster.server, "single", threads=1):
+        for stall in stalls:
+            eventually(stall.reached)
+            old_chunks = len(old.stored_chunks())
+            time.sleep(1.1)  # each takes long enough for the oldest job's turn to come
+            stall.end()
+        assert old_chunks == 3
+        assert requests.get(f"{small[0].url}results.csv").ok
+        old.assert_right()
