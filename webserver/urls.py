@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from webserver import responses
-from webserver.api.routes import api
+from webserver.api import urls as api
 from webserver.views import downloads, health, help, job, pictures, site, submit
 
 job_patterns = [

@@ -4,24 +4,21 @@ from contextlib import ExitStack
 from typing import Any, Literal, cast
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import reverse
 from ninja import NinjaAPI, Path, Query
-from ninja.errors import ValidationError
 from ninja.responses import Status as Answer
 
 from predictor.cards import Card
-from predictor.errors import FourmcError
 from predictor.summary import chance_sentence
-from webserver import responses
 from webserver.api.schemas import BadRecord, Error, JobStatus, Links, ModelCard, Results, ResultsQuery, submission_body
 from webserver.catalogue import cards
 from webserver.forms import SubmitForm
 from webserver.models import Job, Status
 from webserver.progress import progress_of
-from webserver.queries import Filter, option_error
-from webserver.responses import Conflict, error_response, find_job
+from webserver.queries import Filter
+from webserver.responses import Conflict, find_job
 from webserver.results import StoredResult
 from webserver.selection import Selection
 from webserver.submission import Submission
@@ -36,14 +33,6 @@ api = NinjaAPI(
     urls_namespace="api",
     docs_url=None,
 )
-_HANDLERS: dict[type[Exception], Any] = {
-    FourmcError: error_response,
-    FileNotFoundError: responses.missing_file,
-    Http404: responses.not_found,
-    ValidationError: lambda request, error: error_response(request, option_error(error.errors)),
-}
-for _kind, _handler in _HANDLERS.items():
-    api.add_exception_handler(_kind, _handler)
 
 JOB = "/jobs/{uuid:job_id}"
 JOB_ID = Path(..., description="The job's id.")

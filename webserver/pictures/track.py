@@ -72,7 +72,7 @@ def track(result: StoredResult, region: Region, wanted: Filter) -> svg.Picture:
 
 def _zones(region: Region, wanted: Filter) -> Iterator[str]:
     for tenth in range(10 if region.span > WINDOW else 0):
-        closer = region.around(region.start + (tenth + 0.5) * region.span / 10, region.span / 10)
+        closer = region.around(region.start - 0.5 + (tenth + 0.5) * region.span / 10, region.span / 10)
         hint = svg.tooltip(f"Zoom to {closer.start:,}–{closer.end:,}")
         zone = svg.tag("rect", hint, x=f"{10 * tenth}%", width="10%", y=MIDDLE - REACH, height=2 * REACH)
         yield svg.tag("a", zone, href=f"{wanted.link(**closer.fields())}#track", class_="zone")

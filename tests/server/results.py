@@ -1,0 +1,43 @@
+"""Finished jobs for the tests of pages and of the API, each with its CSV to compare against."""
+
+import re
+from functools import cache
+from html import unescape
+from typing import NamedTuple
+
+import polars as pl
+import requests
+
+from tests.support import random_dna, window_fasta
+
+SCAN = {"chrB": random_dna(500_000, 1), "chr2:1001-1300": random_dna(300, 2), "gap": "N" * 500 + random_dna(2000, 3)}
+
+
+class Finished(NamedTuple):
+    page: str
+    api: str
+    table: pl.DataFrame
+
+
+def finished(server, **fields):
+    page = server.submit(**fields)
+    table = pl.read_csv(requests.get(f"{page}results.csv").content, infer_schema_length=None)
+    return Finished(page, page.replace("/jobs/", "/api/v1/jobs/").rstrip("/"), table)
+
+
+@cache
+def windows(server):
+    return finished(server, sequence=window_fasta(300))
+
+
+@cache
+def scan(server):
+    """Every cytosine of two batches, the second of several chunks, which is mostly N to keep the test quick."""
+    records = SCAN | {"chrA": random_dna(5000, 4) + "N" * 8_100_000 + random_dna(5000, 5)}
+    fasta = "".join(f">{name}\n{bases}\n" for name, bases in records.items())
+    return finished(server, files={"file": fasta}, mode="scan", report="all")
+
+
+def words(html):
+    """A page's text, without its tags."""
+    return " ".join(unescape(re.sub("<[^>]*>", " ", html)).split())
