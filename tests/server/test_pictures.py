@@ -60,6 +60,10 @@ def test_the_track_shows_each_site_and_both_strands_bases_close_up(server):
     assert [rect.get("width") for rect in shapes(address, "rect") if rect.get("class") == "fill-shade"] == ["10.000%"]
 
 
+def test_a_search_by_id_brings_that_record_onto_the_track(server):
+    assert "<h2>gap: 1–2,500</h2>" in requests.get(scan(server).page, {"id": "GAP"}).text
+
+
 def test_a_hostile_id_stays_text_in_a_picture_and_on_the_sites_page(server):
     job = finished(
         server, sequence=f'><b>"x"&\ufffe <i>y</i>\n{random_dna(20)}C{random_dna(20)}\n', mode="scan", report="all"

@@ -54,7 +54,10 @@ def _file(*media_types: str) -> dict[str, Any]:
     openapi_extra={"requestBody": submission_body()},
 )
 def submit_job(request: HttpRequest, response: HttpResponse) -> Answer[JobStatus]:
-    """Takes a form or a JSON object. All input is checked before the answer, and a 400 names the bad records."""
+    """Takes a form or a JSON object, where a blank field means the default.
+
+    All input is checked before the answer, and a 400 names the bad records.
+    """
     form = SubmitForm(request)
     with ExitStack() as stack:
         status = _status(request, Submission(form.inputs(stack), form.options()).submit())

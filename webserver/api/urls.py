@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from django.urls import URLPattern
 from ninja.errors import ValidationError
 
 from predictor.errors import FourmcError
@@ -37,4 +38,5 @@ for _kind, _handler in _handlers.items():
 
 urls = api.urls
 for _pattern in urls[0]:
-    _pattern.callback = _with_json_405(_pattern.callback)
+    if isinstance(_pattern, URLPattern):
+        _pattern.callback = _with_json_405(_pattern.callback)

@@ -77,7 +77,7 @@ def _shapes(bins: _Bins, counts: np.ndarray, scored: int, ordinary: Scores, thre
     at = min(bins.x(threshold), 1)
     yield svg.line(at, TOP - 18, at, BOTTOM, "ink", stroke_dasharray="3 3")
     side, shift = ("end", -5) if at > 0.6 else ("start", 5)
-    yield svg.text(at, TOP - 8, f"Called from {threshold:.3g}", side, "ink", dx=shift)
+    yield svg.text(at, TOP - 8, f"Called from {threshold:g}", side, "ink", dx=shift)
     step = svg.round_step(1 - bins.lowest, 6)
     for number in range(math.ceil(bins.lowest / step - 1e-9), round(1 / step) + 1):
         yield svg.text(bins.x(number * step), BOTTOM + 16, f"{number * step:g}")

@@ -34,7 +34,12 @@ def result_context(result: StoredResult, query: TableQuery) -> dict[str, Any]:
         "compare_picture": distribution(result, 1),
         "logo_picture": logo(result),
     }
-    return context | _table(result, query) | (_track(result, query) if is_scan else {})
+    context |= (table := _table(result, query))
+    if is_scan:
+        # A search by ID is also the way to bring that record onto the track.
+        record = query.record or (table["rows"][0]["record"] if query.id and table["rows"] else None)
+        context |= _track(result, query, Region.asked(result, query.model_copy(update={"record": record})))
+    return context
 
 
 def scores_of(result: StoredResult, row: dict[str, Any]) -> list[dict[str, Any]]:
@@ -80,8 +85,7 @@ def _heading(query: TableQuery, column: str) -> dict[str, str | None]:
     return {"order": order, "link": query.link(sort=f"-{column}" if descend else column)}
 
 
-def _track(result: StoredResult, query: TableQuery) -> dict[str, Any]:
-    region = Region.asked(result, query)
+def _track(result: StoredResult, query: TableQuery, region: Region) -> dict[str, Any]:
     moves = {
         "Left": region.moved(-0.75),
         "Right": region.moved(0.75),
@@ -93,6 +97,7 @@ def _track(result: StoredResult, query: TableQuery) -> dict[str, Any]:
     return {
         "region": region,
         "track_picture": track(result, region, query),
+        "track_query": query.filter().link(**region.fields()),
         "moves": [(name, to != region and query.link(**to.fields())) for name, to in moves.items()],
         "records": [row for batch in listed for row in result.index(batch, "record", "id", "length").to_dicts()],
     }
