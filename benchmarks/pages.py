@@ -13,7 +13,7 @@ from benchmarks.timing import Row
 from predictor.cards import GENOMIC
 from tests.server.processes import Server
 
-MILLION_ROW_SCAN = 50_000_000  # bases, of which one in 50 is a called cytosine
+MILLION_ROW_SCAN = 50_000_000  # bases, of which about one in 50 is a called cytosine in the mouse
 
 
 def pages(dna: Dna, folder: Path) -> Iterator[Row]:

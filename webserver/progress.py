@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.db.models import F, Q, Sum
 from django.utils import timezone
 
 from webserver.models import Job, Status
@@ -24,10 +23,13 @@ def progress_of(job: Job) -> Progress:
     """The estimate assumes the pace so far, which includes the share of the workers that other jobs took."""
     if not job.unfinished:
         return Progress(100 if job.status == Status.DONE else 0)
-    size = F("stop") - F("start")
-    bases = job.chunks.aggregate(all=Sum(size, default=0), scored=Sum(size, filter=Q(done=True), default=0))
-    share = float(bases["scored"] / max(bases["all"], 1))
-    if not share or not job.started:
+    done = left = 0
+    for start, stop, summary in job.chunks.values_list("start", "stop", "stored_summary"):
+        if not summary:
+            left += stop - start
+        elif summary["scored"]:  # a run of N, as starts a chromosome, takes no time and says nothing of the pace
+            done += stop - start
+    if not done or not job.started:
         return Progress(0)
     elapsed = (timezone.now() - job.started).total_seconds()
-    return Progress(int(100 * share), max(round(elapsed * (1 - share) / share), 1))
+    return Progress(100 * done // (done + left), max(round(elapsed * left / done), 1))

@@ -30,7 +30,7 @@ def distribution(result: StoredResult, which: int) -> svg.Picture | None:
 
     caption = f"Bars: the share of your {counted(scored, 'cytosine')} at each probability."
     if model:
-        caption += " Line: the same for ordinary cytosines. Bars that rise above it on the right are more than chance."
+        caption += " Line: the same for ordinary cytosines. Chance alone would make them match."
     else:
         caption += " The model has changed since this job ran, so its background cannot be shown."
     if not everything:
@@ -72,7 +72,8 @@ def _shapes(bins: _Bins, counts: np.ndarray, scored: int, ordinary: Scores, thre
     if len(ordinary):
         steps = f"M0 {y(ordinary[0]):.1f}" + "".join(f"V{y(share):.1f}h1" for share in ordinary)
         pen = {"stroke_width": "2", "fill": "none", "vector_effect": "non-scaling-stroke"} | svg.stroked("chance")
-        yield svg.stretched([svg.tag("path", d=steps, **pen)], bins.number, HEIGHT)
+        halo = pen | {"stroke_width": "4.5"} | svg.stroked("card")
+        yield svg.stretched([svg.tag("path", d=steps, **halo), svg.tag("path", d=steps, **pen)], bins.number, HEIGHT)
         yield svg.tag("path", d="M70 8h18", **pen) + svg.text(0, 12, "Ordinary cytosines", "start", dx=94)
     at = min(bins.x(threshold), 1)
     yield svg.line(at, TOP - 18, at, BOTTOM, "ink", stroke_dasharray="3 3")

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from predictor.dna import FLANK, WINDOW
 
 COLOURS = {
-    "ink": "#172323", "muted": "#526262", "grid": "#dde5e5", "shade": "#eef2f2",
+    "ink": "#172323", "muted": "#526262", "grid": "#dde5e5", "shade": "#eef2f2", "card": "#ffffff",
     "plus": "#0b7a75", "minus": "#7a4fc0", "weak": "#8fa5a4", "chance": "#b45309",
     "gain": "#f59e4b", "loss": "#5aa9ee",
     "A": "#15803d", "C": "#1d63d8", "G": "#b45309", "T": "#c62f3e", "N": "#526262",
@@ -121,7 +121,7 @@ class Picture:
         parts = (
             tooltip(self.title),
             tag("desc", escape(self.caption)),
-            tag("rect", width=width, height=height, fill="#fff"),
+            tag("rect", width=width, height=height, **filled("card")),
             text(0, 22, self.title, "start", "ink", dx=LEFT, font_size=14, font_weight=600),
             tag("svg", self._shapes, x=LEFT, y=HEADING, width=self._width, height=self._height, overflow="visible"),
         )
