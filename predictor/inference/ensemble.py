@@ -45,7 +45,7 @@ class Ensemble:
         for path, array in arrays.items():
             learner, _, name = path.rpartition("/")
             learners[learner][name] = array
-        self._names = list(learners)
+        self._names = [name for name in learners if name.startswith(("base/", "meta/"))]
         self._base = [Learner(parts) for name, parts in learners.items() if name.startswith("base/")]
         self._meta = [Learner(parts) for name, parts in learners.items() if name.startswith("meta/")]
 

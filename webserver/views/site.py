@@ -1,7 +1,6 @@
 """One site's page: its scores, and why each model gave them."""
 
 from collections import defaultdict
-from copy import copy
 from typing import Any
 from uuid import UUID
 
@@ -54,8 +53,6 @@ def find_site(result: StoredResult, record: int, position: int) -> dict[str, Any
 
 def _opinions(ensemble: Ensemble, window: str) -> dict[str, Any]:
     """The 28 base probabilities by encoding, and the four votes, each with one of five shades."""
-    ensemble = copy(ensemble)  # its list of learners also holds a nameless entry, for the model's background array
-    ensemble._names = [name for name in ensemble._names if name]
     groups: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for name, probability in ensemble.opinions(to_bases(window)).items():
         *_, group, learner = name.split("/")
