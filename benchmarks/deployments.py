@@ -18,9 +18,9 @@ class Deployment(NamedTuple):
     workers: list[Process]
 
     def megabytes(self) -> float:
-        """The sum of the peak memory of fourmc's processes, on Linux."""
-        statuses = (Path(f"/proc/{each.process.pid}/status").read_text() for each in (self.server, *self.workers))
-        return sum(int(status.split("VmHWM:")[1].split()[0]) for status in statuses) / 1000
+        """The sum of the peak memory of fourmc's processes, with the libraries that they share counted once."""
+        peaks = sum(_memory(each, "VmHWM") for each in (self.server, *self.workers))
+        return peaks - sum(_memory(each, "RssFile") for each in self.workers)
 
     def cpu_seconds(self) -> float:
         return sum(sum(psutil.Process(each.process.pid).cpu_times()[:2]) for each in (self.server, *self.workers))
@@ -37,3 +37,8 @@ def deployed(mode: str, parent: Path, workers: int = 1, threads: int = 2) -> Ite
         redis, postgres = stack.enter_context(Redis(folder)), stack.enter_context(Postgres(folder, flush=True))
         server = stack.enter_context(Server(folder, FOURMC_BROKER_URL=redis.url, FOURMC_DATABASE_URL=postgres.url))
         yield Deployment(server, [stack.enter_context(worker(server, f"worker-{n}", threads)) for n in range(workers)])
+
+
+def _memory(process: Process, field: str) -> float:
+    """In megabytes, on Linux."""
+    return int(Path(f"/proc/{process.process.pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1000
