@@ -1,6 +1,7 @@
 """Processes that are killed, stopped or doubled."""
 
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -56,9 +57,11 @@ def test_a_chunk_that_kills_its_worker_fails_its_job_but_not_one_that_shared_the
     eventually(innocent_stall.reached)
     for _ in range(4):
         eventually(stall.reached)
+        time.sleep(0.3)  # the worker's other thread would have started by now, if it were allowed to
         cluster.worker.stop()  # as the kernel does when memory runs out
         stall.end()
-        stall = Stall(deadly.folder, 0)
+        innocent_stall.end()
+        stall, innocent_stall = Stall(deadly.folder, 0), Stall(innocent.folder, 0)
         cluster.let_leases_lapse()
         cluster.worker.start()
     deadly.assert_failed("broke off 4 times")
