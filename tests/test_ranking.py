@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from webserver.column_cache import ColumnCache
-from webserver.ranking import Ranking
+from webserver.results.column_cache import ColumnCache
+from webserver.results.ranking import Ranking
 
 ROWS = 60_000
 NUMBERS = np.random.default_rng(1).integers(10**6, size=ROWS)

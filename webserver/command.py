@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from predictor.commands import fourmc
-from webserver.job_commands import jobs
-from webserver.startup import django_loaded
+from webserver.running.job_commands import jobs
+from webserver.running.startup import django_loaded
 
 fourmc.add_command(jobs)
 
@@ -18,7 +18,7 @@ fourmc.add_command(jobs)
 def serve(host: str, port: int) -> None:
     """Run the web server, with its own worker unless FOURMC_BROKER_URL is set."""
     with django_loaded():
-        from webserver import serving
+        from webserver.running import serving
 
         serving.serve(host, port)
 
@@ -38,7 +38,7 @@ def worker(threads: int | None, alive_file: Path | None) -> None:
         )
     with django_loaded(threads):
         from predictor.pipeline import available_cores
-        from webserver.worker import run_worker
+        from webserver.jobs.worker import run_worker
 
         run_worker(threads or available_cores(), alive_file)
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from predictor.options import Options
 from predictor.summary import ModelUsed, Summary
-from webserver.storage import JobFolder
+from webserver.jobs.storage import JobFolder
 
 FORMAT_VERSION = 1  # of a job's row and folder; every later version must open the earlier ones
 

@@ -15,16 +15,16 @@ from predictor.summary import chance_sentence
 from webserver.api.schemas import BadRecord, Error, JobStatus, Links, ModelCard, Results, ResultsQuery, submission_body
 from webserver.catalogue import cards
 from webserver.forms import SubmitForm
+from webserver.jobs.endings import delete_job, end_job
+from webserver.jobs.progress import progress_of
+from webserver.jobs.submission import Submission
+from webserver.jobs.waiting import wait_for
 from webserver.models import Job, Status
-from webserver.progress import progress_of
-from webserver.queries import Filter
 from webserver.responses import Conflict, find_job
-from webserver.results import StoredResult
-from webserver.selection import Selection
-from webserver.submission import Submission
-from webserver.tasks import delete_job, end_job
+from webserver.results.queries import Filter
+from webserver.results.selection import Selection
+from webserver.results.stored import StoredResult
 from webserver.views import downloads
-from webserver.waiting import wait_for
 
 api = NinjaAPI(
     title="fourmc API",

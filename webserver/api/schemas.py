@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from predictor.options import CHOICES, Options
 from predictor.reading import Problem
 from predictor.summary import ModelUsed, Summary
-from webserver.queries import TableQuery
+from webserver.results.queries import TableQuery
 
 SUBMISSION_FIELDS: dict[str, dict[str, Any]] = {
     "sequence": {"type": "string", "description": "FASTA text. Give this, `file`, or both."},

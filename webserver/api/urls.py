@@ -11,8 +11,8 @@ from ninja.errors import ValidationError
 
 from predictor.errors import FourmcError
 from webserver.api.routes import api
-from webserver.queries import option_error
 from webserver.responses import error_response, missing_file, refusal
+from webserver.results.queries import option_error
 
 
 def _with_json_405(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

@@ -10,7 +10,7 @@ from predictor.dna import Scores
 from predictor.models import MILLION, Millionths
 from predictor.summary import counted
 from webserver.pictures import svg
-from webserver.results import StoredResult, model_as_it_was
+from webserver.results.stored import StoredResult, model_as_it_was
 
 TOP, BOTTOM, HEIGHT = 46, 196, 236
 

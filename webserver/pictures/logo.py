@@ -9,7 +9,7 @@ from predictor.dna import FLANK, WINDOW, Windows
 from predictor.explanation import logo_heights
 from predictor.sites import windows_at
 from webserver.pictures import svg
-from webserver.results import StoredResult
+from webserver.results.stored import StoredResult
 
 FEWEST_SITES = 10
 MOST_SITES = 10_000  # enough to fix each base's share within about one percentage point

@@ -17,9 +17,9 @@ from predictor.models import MILLION
 from predictor.reading.sources import printable
 from predictor.summary import counted
 from webserver.pictures import svg
-from webserver.queries import Filter
-from webserver.results import StoredRecord, StoredResult
-from webserver.selection import Selection
+from webserver.results.queries import Filter
+from webserver.results.selection import Selection
+from webserver.results.stored import StoredRecord, StoredResult
 
 MOST_BINS = 250
 MOST_SITES = 400

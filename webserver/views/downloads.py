@@ -12,12 +12,12 @@ from django.views.decorators.http import require_safe
 from predictor.formats import render
 from predictor.options import FORMATS
 from webserver.forms import PASTE
+from webserver.jobs.waiting import wait_for
 from webserver.models import Job
-from webserver.queries import Filter
 from webserver.responses import Conflict, NotFound, explains_errors, find_job, refusal
-from webserver.results import StoredResult
-from webserver.selection import Selection
-from webserver.waiting import wait_for
+from webserver.results.queries import Filter
+from webserver.results.selection import Selection
+from webserver.results.stored import StoredResult
 
 # nginx gives up on an answer after 60 s and requests after 30 redirects, so a long wait is a few short ones.
 HOP_SECONDS = 20

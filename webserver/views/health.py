@@ -6,10 +6,10 @@ from django.conf import settings
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
-from webserver.broker import broker_answers
-from webserver.capacity import check_disk
 from webserver.errors import DATABASE_OUTAGE, DiskFull
-from webserver.worker import live_workers
+from webserver.jobs.broker import broker_answers
+from webserver.jobs.capacity import check_disk
+from webserver.jobs.worker import live_workers
 
 OK = "ok"
 

@@ -9,14 +9,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
+from webserver.jobs.endings import delete_job, end_job
+from webserver.jobs.progress import progress_of
+from webserver.jobs.waiting import wait_for
 from webserver.models import Status
-from webserver.progress import progress_of
-from webserver.queries import TableQuery
 from webserver.responses import explains_errors, find_job
-from webserver.results import StoredResult
-from webserver.tasks import delete_job, end_job
+from webserver.results.queries import TableQuery
+from webserver.results.stored import StoredResult
 from webserver.views.result import result_context
-from webserver.waiting import wait_for
 
 
 @require_safe

@@ -11,9 +11,9 @@ from webserver.pictures.distribution import distribution
 from webserver.pictures.logo import logo
 from webserver.pictures.svg import Picture
 from webserver.pictures.track import Region, track
-from webserver.queries import Filter
 from webserver.responses import NotFound, explains_errors, find_job
-from webserver.results import StoredResult, model_as_it_was
+from webserver.results.queries import Filter
+from webserver.results.stored import StoredResult, model_as_it_was
 from webserver.views.downloads import file_name
 from webserver.views.site import find_site
 

@@ -8,9 +8,9 @@ from predictor.summary import chance_sentence
 from webserver.pictures.distribution import distribution
 from webserver.pictures.logo import logo
 from webserver.pictures.track import Region, track
-from webserver.queries import TableQuery
-from webserver.results import SCORE_COLUMNS, StoredResult
-from webserver.selection import Selection
+from webserver.results.queries import TableQuery
+from webserver.results.selection import Selection
+from webserver.results.stored import SCORE_COLUMNS, StoredResult
 
 ROWS_PER_PAGE = 50
 MOST_RECORDS_LISTED = 200

@@ -14,10 +14,10 @@ from predictor.records import Records
 from predictor.regions import place
 from webserver.pictures.changes import changes
 from webserver.pictures.track import Region
-from webserver.queries import LARGEST, Filter
 from webserver.responses import NotFound, explains_errors, find_job
-from webserver.results import StoredRecord, StoredResult, model_as_it_was
-from webserver.selection import Selection
+from webserver.results.queries import LARGEST, Filter
+from webserver.results.selection import Selection
+from webserver.results.stored import StoredRecord, StoredResult, model_as_it_was
 from webserver.views.result import scores_of
 
 

@@ -17,9 +17,9 @@ from predictor.reading import InvalidRecords
 from webserver.catalogue import cards
 from webserver.errors import status_and_headers
 from webserver.forms import PASTE, SubmitForm, values_of
+from webserver.jobs.submission import Submission
 from webserver.models import Job
 from webserver.responses import NotFound, error_response, explains_errors, from_browser, refusal
-from webserver.submission import Submission
 
 FOLDED_OPTIONS = ("compare", "threshold", "strand", "report", "skip_invalid")
 

@@ -9,9 +9,9 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models.functions import Now
 
+from webserver.jobs.storage import JobFolder
+from webserver.jobs.waiting import wake_waiters
 from webserver.models import Chunk, Job, Status
-from webserver.storage import JobFolder
-from webserver.waiting import wake_waiters
 
 logger = logging.getLogger(__name__)
 

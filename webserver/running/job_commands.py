@@ -8,7 +8,7 @@ from uuid import UUID
 import click
 
 from predictor.summary import counted
-from webserver.startup import django_loaded
+from webserver.running.startup import django_loaded
 
 if TYPE_CHECKING:
     from webserver.models import Job
@@ -24,7 +24,7 @@ def jobs() -> None:
 def _connect() -> None:
     """Not in the group itself, which also runs for a subcommand's --help."""
     click.get_current_context().with_resource(django_loaded())
-    from webserver.installation import check_prepared
+    from webserver.running.installation import check_prepared
 
     logging.getLogger("webserver").setLevel(logging.WARNING)
     check_prepared()
@@ -54,7 +54,7 @@ def list_jobs(statuses: tuple[str, ...]) -> None:
 def cancel(names: tuple[str, ...]) -> None:
     """Stop unfinished jobs, given by id or URL, and remove their files."""
     _connect()
-    from webserver.endings import end_job
+    from webserver.jobs.endings import end_job
     from webserver.models import Status
 
     for job in _find(names):
@@ -77,8 +77,8 @@ def purge(names: tuple[str, ...], days: float | None) -> None:
     if bool(names) == (days is not None):
         raise click.UsageError("Name the jobs to delete, or give --older-than, but not both.")
     _connect()
-    from webserver.endings import delete_job
-    from webserver.housekeeping import finished_before
+    from webserver.jobs.endings import delete_job
+    from webserver.jobs.housekeeping import finished_before
 
     chosen = _find(names) if days is None else list(finished_before(days).only("id"))
     for job in chosen:

@@ -24,9 +24,9 @@ from predictor.records import Records
 from predictor.regions import DuplicateFinder, place
 from predictor.scoring import Plan
 from predictor.summary import counted
-from webserver.broker import prompt_workers
-from webserver.capacity import check_disk, check_queue, turn_to_read
 from webserver.errors import DiskFull, is_disk_full
+from webserver.jobs.broker import prompt_workers
+from webserver.jobs.capacity import check_disk, check_queue, turn_to_read
 from webserver.models import Chunk, Job, Status
 
 logger = logging.getLogger(__name__)

@@ -17,9 +17,9 @@ from predictor.records import RECORD_SCHEMA, Records
 from predictor.scoring import Part
 from predictor.summary import ModelUsed
 from predictor.table import result_table
-from webserver.column_cache import ColumnCache
 from webserver.models import Job, Status
 from webserver.responses import Conflict, NotFound
+from webserver.results.column_cache import ColumnCache
 
 BLOCK_ROWS = 150_000
 HUGE_BLOCK_ROWS = 1_000_000  # one chunk of a scan that reports every cytosine
@@ -82,7 +82,7 @@ class StoredResult:
         return self._read([f"records-{batch}"], columns or RECORD_SCHEMA.names())
 
     def bases(self, batch: int) -> Bases:
-        return np.asarray(np.load(self._folder.path / f"bases-{batch}.npy", mmap_mode="c"))
+        return self._folder.bases(batch)
 
     def offsets(self, block: Block) -> Offsets:
         return self.sites(block, "offset").to_series().to_numpy()
@@ -138,7 +138,7 @@ class StoredResult:
         return self._scan(block.files).slice(first, last - first + 1).collect()[rows - first]
 
     def _scan(self, names: list[str]) -> pl.LazyFrame:
-        return pl.scan_parquet([self._folder.path / f"{name}.parquet" for name in names], glob=False)
+        return pl.scan_parquet([self._folder.table_file(name) for name in names], glob=False)
 
 
 def model_as_it_was(used: ModelUsed) -> Model | None:

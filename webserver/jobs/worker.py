@@ -14,14 +14,14 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from predictor.warmup import warm_up
-from webserver.background import repeat
-from webserver.broker import app, prompt_workers, start_prompting
-from webserver.claims import LEASE, RENEWAL_SECONDS, unclaimed_chunks
-from webserver.endings import end_job
 from webserver.errors import DATABASE_OUTAGE
-from webserver.installation import wait_for_server
+from webserver.jobs.background import repeat
+from webserver.jobs.broker import app, prompt_workers, start_prompting
+from webserver.jobs.claims import LEASE, RENEWAL_SECONDS, unclaimed_chunks
+from webserver.jobs.endings import end_job
+from webserver.jobs.tasks import claims
 from webserver.models import Chunk, Status, Worker
-from webserver.tasks import claims
+from webserver.running.installation import wait_for_server
 
 logger = logging.getLogger(__name__)
 

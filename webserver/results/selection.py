@@ -12,9 +12,9 @@ from predictor.dna import Offsets
 from predictor.errors import OptionError
 from predictor.models import MILLION
 from predictor.scoring import Part
-from webserver.queries import LARGEST, Filter
-from webserver.ranking import Ranking
-from webserver.results import Block, StoredResult
+from webserver.results.queries import LARGEST, Filter
+from webserver.results.ranking import Ranking
+from webserver.results.stored import Block, StoredResult
 
 MOST_KEYS_HELD = 5_000_000  # a larger result's sort keys are read twice instead
 

@@ -13,8 +13,8 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from webserver.background import repeat
-from webserver.endings import delete_job, tidy_folder
+from webserver.jobs.background import repeat
+from webserver.jobs.endings import delete_job, tidy_folder
 from webserver.models import Job, Worker
 
 ROUND = timedelta(minutes=1)

@@ -10,14 +10,12 @@ from django.db.models.functions import Now
 
 from predictor.errors import FourmcError, ModelError
 from predictor.scoring import Plan
-from webserver.broker import TASK, app
-from webserver.capacity import check_disk
-from webserver.claims import Claims, extend_claim
-from webserver.endings import delete_job, end_job, record_chunk, tidy_folder
 from webserver.errors import DATABASE_OUTAGE, DiskFull, is_disk_full
+from webserver.jobs.broker import TASK, app
+from webserver.jobs.capacity import check_disk
+from webserver.jobs.claims import Claims, extend_claim
+from webserver.jobs.endings import end_job, record_chunk, tidy_folder
 from webserver.models import Chunk, Job, Status
-
-__all__ = ["claims", "delete_job", "end_job", "score_chunks"]
 
 logger = logging.getLogger(__name__)
 

@@ -18,9 +18,9 @@ from waitress.parser import HTTPRequestParser
 from waitress.task import WSGITask
 from waitress.utilities import Error, RequestEntityTooLarge
 
-from webserver.capacity import check_disk
 from webserver.errors import DiskFull, is_disk_full, status_and_headers
-from webserver.waiting import MOST_WAITERS
+from webserver.jobs.capacity import check_disk
+from webserver.jobs.waiting import MOST_WAITERS
 
 PAGE_THREADS = 16  # beyond those that waiting scripts can hold
 MEBIBYTE = 1 << 20

@@ -19,6 +19,7 @@ import numpy as np
 import polars as pl
 from django.conf import settings
 
+from predictor.dna import Bases
 from predictor.files import written_whole
 from predictor.records import Records
 
@@ -40,6 +41,9 @@ class JobFolder:
     def input(self, number: int) -> Path:
         return self.path / f"input-{number}"
 
+    def table_file(self, name: str) -> Path:
+        return self.path / f"{name}.parquet"
+
     def save_records(self, batch: int, records: Records) -> None:
         self._save_table(f"records-{batch}", records.index)
         with written_whole(self.path / f"bases-{batch}.npy") as file:
@@ -48,9 +52,11 @@ class JobFolder:
             file.write(records.bases.data)
 
     def records(self, batch: int) -> Records:
+        return Records(self._table(f"records-{batch}"), self.bases(batch))
+
+    def bases(self, batch: int) -> Bases:
         # Mapped, so that a chunk reads only its own stretch of a chromosome.
-        bases = np.load(self.path / f"bases-{batch}.npy", mmap_mode="c")
-        return Records(self._table(f"records-{batch}"), np.asarray(bases))
+        return np.asarray(np.load(self.path / f"bases-{batch}.npy", mmap_mode="c"))
 
     def save_sites(self, chunk: int, sites: pl.DataFrame) -> None:
         self._save_table(f"sites-{chunk}", sites)
@@ -87,11 +93,11 @@ class JobFolder:
     def _save_table(self, name: str, table: pl.DataFrame) -> None:
         content = io.BytesIO()  # polars too would hide the error number
         table.write_parquet(content, compression="lz4", statistics=False)
-        with written_whole(self.path / f"{name}.parquet") as file:
+        with written_whole(self.table_file(name)) as file:
             file.write(content.getbuffer())
 
     def _table(self, name: str) -> pl.DataFrame:
-        return pl.read_parquet(self.path / f"{name}.parquet", glob=False).rechunk()
+        return pl.read_parquet(self.table_file(name), glob=False).rechunk()
 
 
 def _sync_names(folder: Path) -> None:

@@ -12,7 +12,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import close_old_connections
 
-from webserver.background import repeat
+from webserver.jobs.background import repeat
 from webserver.models import UNFINISHED, Job
 
 MOST_WAITERS = 100

@@ -16,12 +16,12 @@ from filelock import FileLock, Timeout
 from predictor.files import bundled
 from predictor.pipeline import available_cores
 from predictor.warmup import warm_up
-from webserver.broker import start_prompting
-from webserver.housekeeping import start_housekeeping
-from webserver.installation import prepare
-from webserver.listening import listen
-from webserver.waiting import start_watching
-from webserver.worker import start_embedded_worker, stop_working
+from webserver.jobs.broker import start_prompting
+from webserver.jobs.housekeeping import start_housekeeping
+from webserver.jobs.waiting import start_watching
+from webserver.jobs.worker import start_embedded_worker, stop_working
+from webserver.running.installation import prepare
+from webserver.running.listening import listen
 
 OPEN_FILES = 4096
 

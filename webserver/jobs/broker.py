@@ -11,7 +11,7 @@ from celery import Celery
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from webserver.background import repeat
+from webserver.jobs.background import repeat
 
 logger = logging.getLogger(__name__)
 

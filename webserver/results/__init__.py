@@ -1,0 +1,1 @@
+"""A finished job's rows: read back, filtered, sorted and paged."""
