@@ -27,4 +27,6 @@ def scan(dna: Dna, folder: Path) -> Iterator[Row]:
     yield Row("`fourmc scan`, 200 Mb to BED", str(two))
     yield Row("Two threads, that scan", f"{one.seconds / two.seconds:.2f}×", f"one thread {one}")
     dna.write_genome(folder / "genome.fa", 10, CHROMOSOME)
-    yield Row("`fourmc scan`, ten such chromosomes", str(run_process([*command, "--threads", 2], repeats=1)))
+    two, one = (run_process([*command, "--threads", threads], repeats=1) for threads in (2, 1))
+    yield Row("`fourmc scan`, ten such chromosomes", str(two))
+    yield Row("Two threads, those ten", f"{one.seconds / two.seconds:.2f}×", f"one thread {one}")

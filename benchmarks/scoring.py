@@ -1,17 +1,20 @@
 """Models and the library, in this process."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 import predictor
 from benchmarks.inputs import Dna
 from benchmarks.timing import Row, side_by_side
 from predictor.cards import ENSEMBLE, GENOMIC, model_folders
+from predictor.dna import Windows
 from predictor.models import load_model, score_windows
 from predictor.options import Options
 from predictor.scoring import Plan
+from predictor.summary import counted
 from predictor.training.ensemble import check_export
 from predictor.training.stacking import Stack
 
@@ -19,26 +22,29 @@ from predictor.training.stacking import Stack
 def ensemble(dna: Dna, stack: Stack) -> Iterator[Row]:
     model = load_model(ENSEMBLE)
     check_export(stack, model, dna.windows(1000))  # the baseline is the shipped model, or the ratio means nothing
-    for count, repeats in ((1, 31), (2000, 5), (20_000, 1)):
-        windows = dna.windows(count)
+    for count, repeats in ((1, 15), (2000, 3), (20_000, 1)):
+        # Each call gets other windows, so that none finds its own paths in the CPU's cache.
+        in_a_row = 5 if count == 1 else 1
+        batches = np.split(dna.windows(count * in_a_row * repeats), in_a_row * repeats)
+        calls = [_on_each(score, batches) for score in (partial(score_windows, model), stack.predict)]
         with threadpool_limits(1):
-            ours, theirs = side_by_side(
-                partial(score_windows, model, windows), partial(stack.predict, windows), repeats=repeats
-            )
+            ours, theirs = side_by_side(*calls, repeats=repeats, in_a_row=in_a_row)
         measured = f"{theirs / ours:.0f}×: {ours / count * 1e6:,.1f} µs a window"
-        yield Row(f"`{ENSEMBLE}`, {count:,} windows", measured, f"scikit-learn {theirs / count * 1e6:,.0f} µs")
+        yield Row(f"`{ENSEMBLE}`, {counted(count, 'window')}", measured, f"scikit-learn {theirs / count * 1e6:,.0f} µs")
 
 
-def every_model(dna: Dna) -> Iterator[Row]:
+def _on_each(score: Callable[[Windows], object], batches: list[Windows]) -> Callable[[], object]:
+    remaining = iter(batches)
+    return lambda: score(next(remaining))
+
+
+def models(dna: Dna) -> Iterator[Row]:
     windows = dna.windows(20_000)
     for name in model_folders():
         score = partial(score_windows, load_model(name), windows)
         (seconds,) = side_by_side(score)
         yield Row(f"`{name}`, separate windows", f"{len(windows) / seconds:,.0f} a second")
-
-
-def genomic(dna: Dna) -> Iterator[Row]:
-    """Finding the cytosines, scoring them and keeping the calls."""
+    # A scan's time includes finding the cytosines and keeping the calls.
     plan = Plan(Options.parse(mode="scan"))
     for length in (4_000_000, 40_000_000):
         score = partial(plan.score, dna.record(length), 0, length)

@@ -32,14 +32,15 @@ class Usage(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def side_by_side(*calls: Callable[[], object], repeats: int = 3) -> list[float]:
+def side_by_side(*calls: Callable[[], object], repeats: int = 3, in_a_row: int = 1) -> list[float]:
     """Each call's median seconds. They take turns, so that a slow spell of the machine slows them all."""
     times: list[list[float]] = [[] for _ in calls]
     for _ in range(repeats):
         for call, spent in zip(calls, times, strict=True):
-            began = time.perf_counter()
-            call()
-            spent.append(time.perf_counter() - began)
+            for _ in range(in_a_row):
+                began = time.perf_counter()
+                call()
+                spent.append(time.perf_counter() - began)
     return [statistics.median(spent) for spent in times]
 
 
