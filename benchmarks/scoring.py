@@ -47,8 +47,8 @@ def models(dna: Dna) -> Iterator[Row]:
     # A scan's time includes finding the cytosines and keeping the calls.
     plan = Plan(Options.parse(mode="scan"))
     for length in (4_000_000, 40_000_000):
-        score = partial(plan.score, dna.record(length), 0, length)
-        scored, (seconds,) = score()[1].scored, side_by_side(score)
+        scan = partial(plan.score, dna.record(length), 0, length)
+        scored, (seconds,) = scan()[1].scored, side_by_side(scan)
         yield Row(f"`{GENOMIC}` scan of {length // 10**6} Mb", f"{scored / seconds / 1e6:.0f} million cytosines/s")
 
 
