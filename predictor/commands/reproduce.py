@@ -28,8 +28,8 @@ PLOTTING_LIBRARIES = ("matplotlib", "logomaker")
 def reproduce(data: Path | None, output: Path, quick: bool, threads: int | None) -> None:
     """Repeat both papers' experiments, and report our figures beside theirs.
 
-    This takes about half an hour of one core. Each finished step is cached, so an interrupted run goes on where it
-    stopped.
+    This takes about a quarter of an hour of one core. Each finished step is cached, so an interrupted run goes on
+    where it stopped.
     """
     if missing := [name for name in PLOTTING_LIBRARIES if not find_spec(name)]:
         raise FourmcError(f"The report needs {' and '.join(missing)}. {_how_to_install()}")

@@ -123,7 +123,7 @@ def _classifiers(run: FusionRun) -> Iterator[str]:
     yield paragraph(
         "Each encoding at its smallest number of features above. These are scikit-learn's classifiers, where the paper "
         "used Weka's and LibSVM: boosted stumps, Gaussian naive Bayes, and an SVM on standardised features, the best "
-        "of a coarse grid."
+        "of a coarse grid by AUC inside the folds."
     )
     yield table(["Classifier", "Encoding", "Source", *FIGURE_NAMES], rows)
 

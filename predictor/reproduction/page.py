@@ -13,10 +13,10 @@ FIGURE_NAMES = [name.upper() for name in Figures._fields]
 PAPER = "paper"
 
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 62rem; margin: 2rem auto;
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 68rem; margin: 2rem auto;
   padding: 0 1rem }
 h2 { margin-top: 3rem; border-bottom: 2px solid }
-h3 { margin: 2rem 0 0 }
+h3 { margin: 2rem 0 .5rem }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .7rem; text-align: left; white-space: nowrap; border-top: 1px solid #ccd2da }

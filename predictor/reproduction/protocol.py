@@ -21,7 +21,7 @@ class Protocol:
     svm_exponents: tuple[tuple[int, int], ...]  # of two, for cost and gamma, within model_4mc's ranges
 
 
-# `fourmc train` searches a grid that costs about seven times as much a split.
+# Five folds and a coarse grid: with those of `fourmc train`, each split would take ten minutes, not about one.
 FULL = Protocol(
     splits=tuple(range(1, 11)),
     grid=Grid(folds=5, costs=(1, 4), widths=(1 / 4, 1), trees=(50, 100), split_features=("sqrt",), depths=(4,)),
