@@ -30,7 +30,8 @@ class Steps:
         """Call the function with each of the `count` tuples of arguments."""
         version = joblib.hash([sklearn.__version__, function.__name__, _code(function.__module__)])
         calls = (joblib.delayed(self._step)(function, version, arguments) for arguments in tasks)
-        finished = joblib.Parallel(self._jobs, return_as="generator")(calls)
+        # joblib would send large arrays as memory maps, which have other cache keys than those of a one-thread run.
+        finished = joblib.Parallel(self._jobs, return_as="generator", max_nbytes=None)(calls)
         results = []
         for result, cpu_seconds, wall_seconds in tqdm(finished, title, count, unit="step", disable=None):
             results.append(result)

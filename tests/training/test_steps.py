@@ -6,6 +6,8 @@ import sys
 import pytest
 
 import predictor.training
+from predictor.dna import random_windows
+from predictor.reproduction.composition import gc_share
 from predictor.training import steps
 
 STEP = """
@@ -43,3 +45,10 @@ def test_a_run_goes_on_where_it_stopped_unless_the_imported_code_has_changed(run
     assert run('"""Old."""\nFACTOR = 2', [1, 2]) == ([2, 4], [1, 2])
     assert run('"""New."""\n\nFACTOR = 2  # and a comment', [1, 2, 3]) == ([2, 4, 6], [3])
     assert run('"""New."""\nFACTOR = 3', [1]) == ([3], [1])
+
+
+def test_a_run_goes_on_with_another_number_of_threads(tmp_path):
+    large = [(random_windows(30_000, 0),)]
+    one, two = steps.Steps(1, tmp_path), steps.Steps(2, tmp_path)
+    assert one.run("", gc_share, large, 1) == two.run("", gc_share, large, 1)
+    assert len(list(tmp_path.rglob("output.pkl"))) == 1
