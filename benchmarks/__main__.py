@@ -11,11 +11,10 @@ from benchmarks import commands, load, pages, scoring, server
 from benchmarks.inputs import Dna, real_dna, synthetic_dna
 from benchmarks.timing import Row
 from predictor.errors import FourmcError
-from predictor.files import data_folder
-from predictor.pipeline import available_cores
 from predictor.training.datasets import Datasets
 from predictor.training.ensemble import PAPER_GRID, PUBLISHED_SPLIT, make_split
 from predictor.training.stacking import Stack, fit_stack
+from predictor.training.steps import Steps
 
 GROUPS = ("ensemble", "models", "library", "predict", "scan", "server", "pages", "load")
 
@@ -31,7 +30,7 @@ def main(groups: tuple[str, ...], data: Path | None, kinds: tuple[str, ...]) -> 
     @cache
     def baseline() -> Stack:
         windows, labels = make_split(datasets, PUBLISHED_SPLIT).training
-        return fit_stack(windows, labels, PAPER_GRID, PUBLISHED_SPLIT, available_cores(), data_folder() / "cache")
+        return fit_stack(windows, labels, PAPER_GRID, PUBLISHED_SPLIT, Steps.resumable())
 
     measures: dict[str, Callable[[Dna, Path], Iterator[Row]]] = {
         "ensemble": lambda dna, _: scoring.ensemble(dna, baseline()),

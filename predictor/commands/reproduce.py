@@ -28,7 +28,7 @@ PLOTTING_LIBRARIES = ("matplotlib", "logomaker")
 def reproduce(data: Path | None, output: Path, quick: bool, threads: int | None) -> None:
     """Repeat both papers' experiments, and report our figures beside theirs.
 
-    This takes about a quarter of an hour of one core. Each finished step is cached, so an interrupted run goes on
+    This takes about half an hour of one core. Each finished step is cached, so an interrupted run goes on
     where it stopped.
     """
     if missing := [name for name in PLOTTING_LIBRARIES if not find_spec(name)]:
@@ -36,15 +36,12 @@ def reproduce(data: Path | None, output: Path, quick: bool, threads: int | None)
     if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
         raise click.UsageError(f"{output.parent} is not a folder that you can write to. Choose another --output.")
 
-    from predictor.files import data_folder
-    from predictor.pipeline import available_cores
     from predictor.reproduction.protocol import FULL, QUICK
     from predictor.reproduction.report import write_report
     from predictor.training.datasets import Datasets
     from predictor.training.steps import Steps
 
-    steps = Steps(threads or available_cores(), data_folder() / "cache")
-    write_report(Datasets(data), output, QUICK if quick else FULL, steps)
+    write_report(Datasets(data), output, QUICK if quick else FULL, Steps.resumable(threads))
     click.echo(f"Wrote {output}")
 
 

@@ -34,13 +34,12 @@ def train(context: click.Context) -> None:
 @threads_option
 def ensemble(data: Path | None, output: Path | None, split: int, threads: int | None) -> None:
     """Rebuild the 4mCpred-EL ensemble from the public data."""
-    from predictor.files import data_folder
-    from predictor.pipeline import available_cores
     from predictor.training.datasets import Datasets
     from predictor.training.ensemble import train_ensemble
+    from predictor.training.steps import Steps
 
     output = output or own_models_folder() / f"{ENSEMBLE}-split-{split}"
-    train_ensemble(Datasets(data), output, split, jobs=threads or available_cores(), cache=data_folder() / "cache")
+    train_ensemble(Datasets(data), output, split, Steps.resumable(threads))
     click.echo(f"Wrote {output}")
 
 
@@ -51,14 +50,12 @@ def ensemble(data: Path | None, output: Path | None, split: int, threads: int | 
 @threads_option
 def model_4mc(data: Path | None, output: Path | None, seed: int, threads: int | None) -> None:
     """Rebuild model_4mc from the public data."""
-    from predictor.files import data_folder
-    from predictor.pipeline import available_cores
     from predictor.training.datasets import Datasets
     from predictor.training.model_4mc import train_model_4mc
     from predictor.training.steps import Steps
 
     output = output or own_models_folder() / f"{MODEL_4MC}-seed-{seed}"
-    train_model_4mc(Datasets(data), output, seed, Steps(threads or available_cores(), data_folder() / "cache"))
+    train_model_4mc(Datasets(data), output, seed, Steps.resumable(threads))
     click.echo(f"Wrote {output}")
 
 

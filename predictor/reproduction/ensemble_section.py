@@ -29,7 +29,7 @@ def ensemble_section(datasets: Datasets, protocol: Protocol, steps: Steps) -> It
     yield heading("4mCpred-EL (Manavalan et al., Cells 2019)", 2)
     yield paragraph(
         f"Mean ± SD over {len(runs)} splits, of which number {PUBLISHED_SPLIT} is the published partition. Each is "
-        f"tuned by its own {grid.folds}-fold cross-validation (the paper's is 10-fold) on a coarse grid: SVM cost "
+        f"tuned by its own {grid.folds}-fold cross-validation on a coarse grid: SVM cost "
         f"{_either(grid.costs)}; gamma times the total variance {_either(grid.widths)}; {_either(grid.trees)} trees; "
         f"boosting depth {_either(grid.depths)}."
     )
@@ -79,7 +79,7 @@ def _fifth_model() -> Iterator[str]:
     for (key, paper), title in zip(published.FIFTH_MODEL.items(), ("Cross-validation", "Test"), strict=True):
         rows += [[title, "ours", *cells(ours[key][name] for name in paper)], ["", PAPER, *cells(paper.values())]]
     yield heading("The fifth model")
-    yield paragraph(f"From the card of the shipped {ENSEMBLE}, which has ten folds and the full grid.")
+    yield paragraph(f"From the card of the shipped {ENSEMBLE}, which has the full grid.")
     yield table(["Windows", "Source", "ACC", "MCC"], rows)
 
 

@@ -21,10 +21,10 @@ class Protocol:
     svm_exponents: tuple[tuple[int, int], ...]  # of two, for cost and gamma, within model_4mc's ranges
 
 
-# Five folds and a coarse grid: with those of `fourmc train`, each split would take ten minutes, not about one.
+# A coarse grid: with that of `fourmc train`, each split would take ten minutes, not about two.
 FULL = Protocol(
     splits=tuple(range(1, 11)),
-    grid=Grid(folds=5, costs=(1, 4), widths=(1 / 4, 1), trees=(50, 100), split_features=("sqrt",), depths=(4,)),
+    grid=Grid(costs=(1, 4), widths=(1 / 4, 1), trees=(50, 100), split_features=("sqrt",), depths=(4,)),
     embedding_iterations=500,
     readings=READINGS,
     reading_seeds=READING_SEEDS,

@@ -19,6 +19,7 @@ from predictor.training.metrics import measure
 from predictor.training.saving import background_scores, refuse_existing, save_model
 from predictor.training.similarity import fingerprints
 from predictor.training.stacking import fit_stack
+from predictor.training.steps import Steps
 
 PUBLISHED_SPLIT = 5
 THRESHOLD = 0.5
@@ -57,14 +58,12 @@ def make_split(datasets: Datasets, number: int) -> Split:
     return Split(*parts)
 
 
-def train_ensemble(
-    datasets: Datasets, folder: Path, number: int, grid: Grid = PAPER_GRID, jobs: int = 1, cache: Path | None = None
-) -> None:
+def train_ensemble(datasets: Datasets, folder: Path, number: int, steps: Steps, grid: Grid = PAPER_GRID) -> None:
     refuse_existing(folder)
     split, ordinary = make_split(datasets, number), datasets.cytosines(CALIBRATION)
     tests = {"paper_test": Labelled(split.test_positive, split.test_negative), "genome_test": genome_test(datasets)}
     windows, labels = split.training
-    stack = fit_stack(windows, labels, grid, number, jobs, cache)
+    stack = fit_stack(windows, labels, grid, number, steps)
     frozen = Ensemble(stack.arrays)
     export_check = check_export(stack, frozen, windows_to_check(windows, ordinary))
     arrays = stack.arrays | {"background": background_scores("ensemble", stack.arrays, ordinary)}

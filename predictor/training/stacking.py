@@ -3,23 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
 from typing import Any
 
-import joblib
 import numpy as np
-import sklearn
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
 from predictor.dna import Scores, Windows
 from predictor.encodings import ENCODINGS, Encoding
 from predictor.inference.ensemble import STEPS, to_steps
 from predictor.tally import tally_table
-from predictor.training import learners
 from predictor.training.freezing import Arrays, freeze
-from predictor.training.learners import LEARNERS, Candidate, Features, Grid, Labels
+from predictor.training.learners import LEARNERS, Candidate, Features, Grid, Labels, build, tune
+from predictor.training.steps import Steps
 
 BASE_COUNT = len(ENCODINGS) * len(LEARNERS)
 META_ENCODING = Encoding.of([(base, 1 / STEPS) for base in range(BASE_COUNT)])
@@ -58,38 +53,27 @@ class Stack:
         return np.mean(list(_probabilities(self.meta, steps)), axis=0)
 
 
-def fit_stack(
-    windows: Windows, labels: Labels, grid: Grid, seed: int, jobs: int = 1, cache: Path | None = None
-) -> Stack:
-    """Tune and fit all 32 learners. With `cache`, an interrupted run goes on from the last one finished."""
-    fit = joblib.Memory(cache, verbose=0).cache(_tune_and_fit)
-    # joblib notices changed arguments, but not changes in the code that the cached function calls.
-    version = joblib.hash([sklearn.__version__, Path(learners.__file__).read_bytes()])
+def fit_stack(windows: Windows, labels: Labels, grid: Grid, seed: int, steps: Steps) -> Stack:
+    """Tune and fit all 32 learners, each as one step."""
 
     def fit_level(encodings: dict[str, Encoding], counts: NDArray[np.uint8], level: str) -> list[Member]:
-        tasks = list(product(encodings, LEARNERS))
-        fitted = joblib.Parallel(jobs, return_as="generator")(
-            joblib.delayed(fit)(learner, encodings[name].features(counts), labels, grid, seed, version)
-            for name, learner in tasks
-        )
-        progress = tqdm(fitted, level, len(tasks), unit="learner", disable=None)
+        keys = list(product(encodings, LEARNERS))
+        tasks = ((learner, encodings[name].features(counts), labels, grid, seed) for name, learner in keys)
+        fitted = steps.run(level, _tune_and_fit, tasks, len(keys))
         return [
             Member(f"{name}/{learner}", encodings[name], tuned, estimator, freeze(estimator, encodings[name], counts))
-            for (name, learner), (tuned, estimator) in zip(tasks, progress, strict=True)
+            for (name, learner), (tuned, estimator) in zip(keys, fitted, strict=True)
         ]
 
     base_encodings = {f"base/{name}": encoding for name, encoding in ENCODINGS.items()}
     base = fit_level(base_encodings, tally_table(windows), "Base learners")
-    steps = to_steps(np.column_stack([member.tuned.out_of_fold for member in base]))
-    return Stack(base, fit_level({"meta": META_ENCODING}, steps, "Meta-learners"))
+    rounded = to_steps(np.column_stack([member.tuned.out_of_fold for member in base]))
+    return Stack(base, fit_level({"meta": META_ENCODING}, rounded, "Meta-learners"))
 
 
-def _tune_and_fit(
-    learner: str, features: Features, labels: Labels, grid: Grid, seed: int, version: str
-) -> tuple[Candidate, Any]:
-    with threadpool_limits(1):  # threaded BLAS sums in an order that depends on the core count
-        tuned = learners.tune(learner, features, labels, grid, seed)
-        return tuned, learners.build(learner, tuned.settings, seed).fit(features, labels)
+def _tune_and_fit(learner: str, features: Features, labels: Labels, grid: Grid, seed: int) -> tuple[Candidate, Any]:
+    tuned = tune(learner, features, labels, grid, seed)
+    return tuned, build(learner, tuned.settings, seed).fit(features, labels)
 
 
 def _probabilities(members: list[Member], counts: NDArray[np.uint8]) -> Iterator[Scores]:

@@ -13,6 +13,9 @@ import sklearn
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from predictor.files import data_folder
+from predictor.pipeline import available_cores
+
 Result = TypeVar("Result")
 
 _FITTING_CODE = ("predictor.training.", "predictor.reproduction.")
@@ -25,6 +28,11 @@ class Steps:
         self._jobs = jobs
         self._step = joblib.Memory(folder, verbose=0).cache(_timed, ignore=["function"])
         self.cpu_seconds = self.wall_seconds = 0.0
+
+    @classmethod
+    def resumable(cls, threads: int | None = None) -> "Steps":
+        """Cached in the data folder, and by default one at a time on each core."""
+        return cls(threads or available_cores(), data_folder() / "cache")
 
     def run(self, title: str, function: Callable[..., Result], tasks: Iterable[tuple], count: int) -> list[Result]:
         """Call the function with each of the `count` tuples of arguments."""

@@ -52,7 +52,7 @@ def test_the_fifth_split_is_the_published_one_and_the_others_redraw_each_class(d
 
 
 def test_the_ensemble_learns_a_motif_with_its_32_learners(datasets, tmp_path):
-    train_ensemble(datasets, tmp_path / "ensemble", 2, TINY_GRID)
+    train_ensemble(datasets, tmp_path / "ensemble", 2, Steps(), TINY_GRID)
     assert len(assert_finds_the_motif(tmp_path / "ensemble")["training"]["settings"]) == 32
 
 
