@@ -1,8 +1,4 @@
-"""Finding models. A model is a folder with `card.json`, which describes it, and `arrays.npz`.
-
-A card has `format`, `name`, `version`, `kind`, `summary`, `threshold`, `checksum` (the SHA-256 of the arrays),
-`background`, `training` and `figures`: see docs/models.md.
-"""
+"""Finding models. A model is a folder with `card.json`, which describes it, and `arrays.npz`. See docs/models.md."""
 
 import json
 from pathlib import Path
@@ -19,6 +15,7 @@ ARRAYS_FILE = "arrays.npz"
 ENSEMBLE = "4mcpred-el"
 GENOMIC = "genomic"
 MODEL_4MC = "model-4mc"
+_FIELDS = {"format", "version", "kind", "summary", "threshold", "checksum", "background", "training", "figures"}
 
 
 def own_models_folder() -> Path:
@@ -42,15 +39,18 @@ def model_folder(name: str) -> Path:
 
 
 def read_card(folder: Path) -> Card:
+    damaged = ModelError(f"The card of model {folder.name} cannot be read. Restore it or train it again.")
     try:
-        card = json.loads((folder / CARD_FILE).read_bytes())
-    except (OSError, ValueError) as error:
-        raise ModelError(f"The card of model {folder.name} cannot be read. Restore it or train it again.") from error
-    if card.get("format") != FORMAT_VERSION:
+        card = dict(json.loads((folder / CARD_FILE).read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise damaged from error
+    if card.get("format", FORMAT_VERSION) != FORMAT_VERSION:
         raise ModelError(
-            f"Model {folder.name} has format {card.get('format')}, and this fourmc reads format {FORMAT_VERSION}. "
+            f"Model {folder.name} has format {card['format']}, and this fourmc reads format {FORMAT_VERSION}. "
             "Upgrade fourmc."
         )
+    if not set(card) >= _FIELDS:
+        raise damaged
     return card | {"name": folder.name}
 
 

@@ -71,3 +71,10 @@ def test_changed_arrays_and_a_later_format_are_refused(tmp_path):
     (folder / "card.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(ModelError, match="Upgrade fourmc"):
         load_folder(folder)
+
+
+@pytest.mark.parametrize("card", ["", "[1]", "3", '{"format": 1, "version": "1"}'])
+def test_a_damaged_card_is_named(tmp_path, card):
+    (tmp_path / "card.json").write_text(card)
+    with pytest.raises(ModelError, match=f"card of model {tmp_path.name} cannot be read"):
+        load_folder(tmp_path)

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from predictor.commands import fourmc
+from predictor.commands.parameters import threads_option
 from webserver.running.job_commands import jobs
 from webserver.running.startup import django_loaded
 
@@ -24,7 +25,7 @@ def serve(host: str, port: int) -> None:
 
 
 @fourmc.command()
-@click.option("--threads", type=click.IntRange(1, 1024), help="Default: one for each core.")
+@threads_option
 @click.option(
     "--alive-file",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from predictor.cards import model_folder, model_folders
+from predictor.commands.parameters import data_option
 from predictor.options import Options
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ _FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 @click.option("--positive", type=_FILE, help="FASTA windows that are 4mC.")
 @click.option("--negative", type=_FILE, help="FASTA windows that are not.")
 @click.option("--background", type=_FILE, help="Instead of --negative: DNA whose other cytosines are the negatives.")
-@click.option("--data", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The public data sets.")
+@data_option
 @click.option("--threshold", metavar="0..1", help="Default: each model's own.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON, by model.")
 def evaluate(names: tuple[str, ...], threshold: str | None, as_json: bool, **files: Path | None) -> None:

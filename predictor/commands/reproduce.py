@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from predictor.commands.train import data_option, threads_option
+from predictor.commands.parameters import data_option, threads_option
 from predictor.errors import FourmcError
 
 PLOTTING_LIBRARIES = ("matplotlib", "logomaker")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from predictor.commands.parameters import threads_option
 from predictor.commands.startup import import_quickly
 from predictor.options import CHOICES, Options
 from predictor.output import format_of, write_file
@@ -42,7 +43,7 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
         _choice("strand", "The strands to scan. Default: both."),
         _choice("report", "List the sites called 4mC, or all."),
         click.option("--skip-invalid", is_flag=True, help="Score the valid records, and list the others."),
-        click.option("--threads", type=click.IntRange(1, 1024), help="Default: one for each core."),
+        threads_option,
     ]
     for option in reversed(options):
         command = option(command)

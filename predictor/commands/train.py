@@ -6,17 +6,11 @@ from typing import Any
 
 import click
 
-from predictor.cards import ENSEMBLE, GENOMIC, MODEL_4MC, model_folders, own_models_folder
-from predictor.errors import ModelError
-
-RESERVED_NAMES = {ENSEMBLE, GENOMIC, MODEL_4MC, "none"}
+from predictor.cards import ENSEMBLE, GENOMIC, MODEL_4MC, own_models_folder
+from predictor.commands.parameters import data_option, threads_option
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _output_option = click.option("-o", "--output", type=click.Path(path_type=Path), help="A new folder for the model.")
-data_option = click.option(
-    "--data", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The public data sets."
-)
-threads_option = click.option("--threads", type=click.IntRange(1), help="Default: one for each core.")
 
 
 @click.group(invoke_without_command=True)
@@ -61,7 +55,7 @@ def model_4mc(data: Path | None, output: Path | None, seed: int, threads: int | 
 
 @train.command(GENOMIC, context_settings={"show_default": True})
 @click.option("--reference", type=_FILE, help="Your genome, as FASTA.")
-@click.option("--sites", type=_FILE, help="Your sites: BED6, PacBio's modifications GFF, bedMethyl or FASTA windows.")
+@click.option("--sites", type=_FILE, help="Your sites: BED6, PacBio's GFF, bedMethyl or FASTA windows.")
 @click.option("--name", help="What the server and the commands will call the model.")
 @click.option("--min-score", type=click.FloatRange(0), default=20, help="For the m4C rows of a GFF.")
 @click.option("--min-coverage", type=click.IntRange(0), default=10, help="For the 4mC rows of a bedMethyl.")
@@ -104,7 +98,4 @@ def genomic(
 def _new_folder(name: str) -> Path:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}", name):
         raise click.UsageError("--name must be 1 to 50 letters, digits, - or _, and begin with a letter or a digit.")
-    # Some file systems ignore case.
-    if name.lower() in RESERVED_NAMES | {taken.lower() for taken in model_folders()}:
-        raise ModelError(f"The name {name} is taken, and a model is never overwritten. Choose another --name.")
     return own_models_folder() / name

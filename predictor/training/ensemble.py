@@ -16,7 +16,7 @@ from predictor.training.datasets import CALIBRATION, Datasets
 from predictor.training.evaluation import Labelled, evaluate, genome_test
 from predictor.training.learners import Grid
 from predictor.training.metrics import measure
-from predictor.training.saving import background_scores, refuse_existing, save_model
+from predictor.training.saving import background_scores, check_new_folder, save_model
 from predictor.training.similarity import fingerprints
 from predictor.training.stacking import fit_stack
 from predictor.training.steps import Steps
@@ -59,7 +59,7 @@ def make_split(datasets: Datasets, number: int) -> Split:
 
 
 def train_ensemble(datasets: Datasets, folder: Path, number: int, steps: Steps, grid: Grid = PAPER_GRID) -> None:
-    refuse_existing(folder)
+    check_new_folder(folder)
     split, ordinary = make_split(datasets, number), datasets.cytosines(CALIBRATION)
     tests = {"paper_test": Labelled(split.test_positive, split.test_negative), "genome_test": genome_test(datasets)}
     windows, labels = split.training

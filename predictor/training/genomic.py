@@ -13,7 +13,7 @@ from predictor.models import MILLION, Millionths, score_windows
 from predictor.training.datasets import CALIBRATION, Datasets
 from predictor.training.evaluation import TRAINING_SITES, Labelled, evaluate, genome_test, paper_test
 from predictor.training.metrics import measure
-from predictor.training.saving import background_scores, refuse_existing, save_model
+from predictor.training.saving import background_scores, check_new_folder, save_model
 from predictor.training.shrinkage import ROUNDS, fit_tables
 from predictor.training.similarity import Fingerprints, families, fingerprints, resembles
 
@@ -51,7 +51,7 @@ def chance_threshold(background: Millionths) -> float:
 
 def train_genomic(datasets: Datasets, folder: Path, seed: int = 0) -> None:
     """Rebuild the shipped model from the public data."""
-    refuse_existing(folder)
+    check_new_folder(folder)
     tests = {"paper_test": paper_test(datasets), "genome_test": genome_test(datasets)}
     fragments = [fragment for name in BACKGROUND for fragment in datasets.fragments(name)]
     training = Labelled(datasets.sites(TRAINING_SITES), np.concatenate(fragments))

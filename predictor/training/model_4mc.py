@@ -19,7 +19,7 @@ from predictor.training.evaluation import Labelled, evaluate, genome_test
 from predictor.training.freezing import Arrays, freeze
 from predictor.training.metrics import measure
 from predictor.training.mrmr import READINGS, Columns, Reading, rank
-from predictor.training.saving import background_scores, refuse_existing, save_model
+from predictor.training.saving import background_scores, check_new_folder, save_model
 from predictor.training.selection import FEATURES, FOREST_SETTINGS, Examples, OutOfFold, forest, try_reading
 from predictor.training.similarity import fingerprints
 from predictor.training.steps import Steps
@@ -74,7 +74,7 @@ def fit(examples: Examples, columns: Columns, seed: int) -> Fitted:
 def train_model_4mc(
     datasets: Datasets, folder: Path, seed: int, steps: Steps, readings: Sequence[Reading] = READINGS
 ) -> None:
-    refuse_existing(folder)
+    check_new_folder(folder)
     training, ordinary = read_part(datasets, "train"), datasets.cytosines(CALIBRATION)
     tests = {"paper_test": read_part(datasets, "test"), "genome_test": genome_test(datasets)}
     examples, windows = encode(training), np.concatenate([training.positives, training.negatives])

@@ -12,7 +12,7 @@ from predictor.training.datasets import checksum
 from predictor.training.evaluation import Labelled
 from predictor.training.genomic import fit
 from predictor.training.reference import Placed, Reference, read_reference, sample_reference
-from predictor.training.saving import refuse_existing
+from predictor.training.saving import check_new_folder
 from predictor.training.similarity import families, is_among
 from predictor.training.site_files import Cutoffs, read_sites
 
@@ -36,7 +36,7 @@ class Division:
 
 
 def train_own_model(reference_file: Path, sites_file: Path, cutoffs: Cutoffs, folder: Path, seed: int = 0) -> None:
-    refuse_existing(folder)
+    check_new_folder(folder)
     for path in (reference_file, sites_file):
         if not path.is_file():
             raise InputError(

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import secrets
 import shutil
 from collections.abc import Mapping
@@ -25,19 +26,22 @@ def background_scores(kind: str, arrays: Mapping[str, np.ndarray], cytosines: Wi
     return np.sort(to_millionths(score_windows(KINDS[kind].build(arrays), cytosines)))
 
 
-def refuse_existing(folder: Path) -> None:
-    """Stored jobs may use any model, so none is ever replaced."""
+def check_new_folder(folder: Path) -> None:
+    """Stored jobs may use any model, so none is ever replaced. Trainers ask first, before their long work."""
     if folder.exists():
         raise ModelError(f"{folder} already exists, and a model is never overwritten. Choose another name or folder.")
     is_offered = folder.resolve().parent == own_models_folder().resolve()
     # Models are found whatever the case of their names, and `none` means no model.
     if is_offered and folder.name.lower() in {"none", *map(str.lower, model_folders())}:
         raise ModelError(f"The name {folder.name} is taken, and a model is never overwritten. Choose another.")
+    nearest = next(parent for parent in folder.absolute().parents if parent.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise ModelError(f"{nearest} is not a folder that you can write to. Choose another place for the model.")
 
 
 def save_model(folder: Path, card: Card, arrays: Mapping[str, np.ndarray], trained: Fingerprints | None = None) -> None:
     """Write a new model folder, whole or not at all, adding `format`, `checksum` and `background` to its card."""
-    refuse_existing(folder)
+    check_new_folder(folder)
     content = io.BytesIO()
     np.savez_compressed(content, allow_pickle=False, **arrays)
     called = np.mean(arrays["background"] >= to_millionths(np.array(card["threshold"])))
