@@ -24,7 +24,12 @@ function showRefusal(request) {
   const page = parsePage(request.responseText);
   const form = page.getElementById("submission");
   if (form) {
+    const picker = element("file");
     element("submission").replaceWith(form);
+    if (element("lost-files")) {
+      element("lost-files").remove();
+      element("file").replaceWith(picker); // which still holds them
+    }
     showForm();
   } else {
     say(page.querySelector(".message")?.textContent ?? `The server answered ${request.status} ${request.statusText}.`, true);

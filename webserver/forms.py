@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.http import HttpRequest, QueryDict
@@ -16,6 +16,7 @@ from predictor.cards import model_folders
 from predictor.errors import InputError, LimitError, OptionError
 from predictor.options import OPTION_NAMES, Options
 from webserver.models import Job
+from webserver.responses import from_browser
 
 PASTE = "the pasted text"
 INPUT_FIELDS = ("sequence", "file", "reuse")
@@ -29,8 +30,17 @@ class SubmitForm:
             posted = _json_fields(request.body) if request.content_type == "application/json" else request.POST
         except RequestDataTooBig:
             raise _paste_too_large() from None
+        except TooManyFilesSent:
+            most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+            raise LimitError(f"A job takes at most {most:,} files. Join them into one FASTA file.") from None
         self.values: dict[str, Any] = posted.dict() | request.GET.dict()  # a button's address outranks the fields
         self._pastes = [text for text in posted.getlist("sequence") if text.strip()]
+        # Django puts this mark in place of bytes that are not UTF-8, which only a script can send.
+        if not from_browser(request) and any("\N{REPLACEMENT CHARACTER}" in text for text in self._pastes):
+            raise InputError(
+                "The field `sequence` is not valid UTF-8 text. Send a compressed or UTF-16 file as a file "
+                "(with curl, -F file=@in.fa), and save any other as UTF-8."
+            )
         self.uploads = request.FILES.getlist("sequence") + request.FILES.getlist("file")
         self._names = {*self.values, *request.FILES}
 

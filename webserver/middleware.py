@@ -33,6 +33,8 @@ def guard(view: View) -> View:
             if settings.SITE.host:  # links then lead to the site, whatever host a proxy passed on
                 request.META["HTTP_HOST"] = settings.SITE.host
             response = view(request)
+            if response.status_code == 405 and (methods := response.get("Allow")):  # Django's own has no text
+                response = refusal(request, 405, f"This address takes {methods}.", {"Allow": methods})
         for name, value in HEADERS.items():
             response.headers.setdefault(name, value)
         return response

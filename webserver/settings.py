@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from django.conf import global_settings
+
 from predictor.files import bundled, data_folder
 from webserver.configuration import ServerLimits, Site, broker_url, database
 from webserver.private_files import kept_token, make_private, start_private
@@ -15,6 +17,8 @@ CHANGES_DIR = DATA_DIR / "changes"
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "uploads"  # on the jobs' disk, so that keeping an upload is a rename
 make_private(DATA_DIR, JOBS_DIR, CHANGES_DIR, FILE_UPLOAD_TEMP_DIR)
 DATA_UPLOAD_MAX_MEMORY_SIZE = LIMITS.form_bytes
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+FILE_UPLOAD_HANDLERS = ["webserver.uploads.AnyFileName", *global_settings.FILE_UPLOAD_HANDLERS]
 
 DATABASES = {"default": database(DATA_DIR / "fourmc.sqlite3")}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):

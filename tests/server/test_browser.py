@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from polars import col
 
+from tests.server.processes import Server
 from tests.server.results import finished, scan, windows
 from tests.support import ROOT, csv_rows, fourmc, program, random_dna, window_fasta
 
@@ -64,6 +65,31 @@ def test_the_example_fills_the_form_and_is_valid(page):
     page.get_by_role("link", name="windows").click()
     page.get_by_role("button", name="Predict").click()
     expect(page.locator("tbody tr")).to_have_count(40)
+
+
+def test_an_upload_outlasts_a_wrong_option(page, tmp_path):
+    (fasta := tmp_path / "two.fa").write_text(window_fasta(2))
+    page.get_by_label("Sequences", exact=True).fill(window_fasta(1))
+    page.get_by_label("Or a file").set_input_files(fasta)
+    page.get_by_text("More options").click()
+    page.locator("[name=strand]").select_option("-")
+    press(page, "Predict")
+    expect(page.get_by_role("alert")).to_contain_text("on the + strand")
+    page.locator("[name=strand]").select_option(index=0)
+    press(page, "Predict")
+    expect(page.locator("tbody tr")).to_have_count(3)
+
+
+@pytest.mark.parametrize("scripts", [False, True])
+def test_a_file_that_a_full_server_cannot_keep_stays_chosen_or_is_asked_for(browser, tmp_path, scripts):
+    (fasta := tmp_path / "two.fa").write_text(window_fasta(2))
+    with Server(tmp_path, FOURMC_MIN_FREE_MB=10**12) as full, browser.new_context(java_script_enabled=scripts) as tab:
+        (page := tab.new_page()).goto(full.url)
+        page.get_by_label("Or a file").set_input_files(fasta)
+        press(page, "Predict")
+        expect(page.get_by_role("alert")).to_contain_text("disk is too full")
+        expect(page.get_by_text("Choose two.fa again")).to_have_count(0 if scripts else 1)
+        assert page.get_by_label("Or a file").input_value().endswith("two.fa") == scripts
 
 
 def test_an_uploaded_long_record_is_scanned_in_one_more_click(page, tmp_path):

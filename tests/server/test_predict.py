@@ -18,7 +18,10 @@ BAD = f">short\n{'C' * 40}\n>centre\n{'G' * 41}\n>letter\n{'C' * 6}X{'C' * 34}\n
 CAUSES = ["length 40, not 41", "centre is G, not C", "letter X at position 7"]
 
 
-@pytest.mark.parametrize("fields", ["-F file=@{} -F format=csv", "--data-urlencode sequence@{} -d format=csv"])
+@pytest.mark.parametrize(
+    "fields",
+    ["-F file=@{} -F format=csv", "-X POST -F file=@{} -F format=csv", "--data-urlencode sequence@{} -d format=csv"],
+)
 def test_curl_prints_the_same_csv_as_the_command(server, tmp_path, fields):
     (fasta := tmp_path / "in.fa").write_text(window_fasta(300))
     curl = [program("curl"), "-sL", "--fail-with-body", *fields.format(fasta).split(), f"{server.url}/predict"]
@@ -34,6 +37,41 @@ def test_a_scan_of_several_chunks_gives_the_same_bytes_as_the_library(server, tm
     response = server.post(files={"file": gzip.compress(fasta.encode(), 1)}, mode="scan", format=format)
     assert response.content.count(b"\n") > 1000
     assert response.content == expected.read_bytes()
+
+
+@pytest.mark.parametrize("name", [b"caf\xe9.fa", b"..", b"folder/"])
+@pytest.mark.parametrize("before", [0, 2**20 - 260, 2**20 - 200, 2**20 - 140])  # the server reads a MiB at a time
+def test_no_file_is_dropped_for_its_name(server, name, before):
+    files = [("file", ("first.fa", GOOD + "\n" * max(before - len(GOOD), 0))), ("file", ("NAME", GOOD))]
+    request = requests.Request("POST", f"{server.url}/predict?format=csv", files=files).prepare()
+    response = requests.post(request.url, request.body.replace(b"NAME", name), headers=request.headers)
+    assert len(csv_rows(response.content)) == 6
+
+
+def test_many_files_make_one_job_up_to_a_stated_limit(server):
+    assert len(csv_rows(server.post(files=[("file", GOOD)] * 150, format="csv").content)) == 450
+    response = server.post(files=[("file", GOOD)] * 1001)
+    assert (response.status_code, "at most 1,000 files" in response.text) == (413, True)
+
+
+@pytest.mark.parametrize("content", [GOOD.replace("w1", "café").encode("latin-1"), GOOD.encode("utf-16")])
+def test_a_paste_that_is_not_utf_8_is_refused_with_the_remedy(server, content):
+    response = server.post(sequence=content)
+    assert (response.status_code, "-F file=@in.fa" in response.text) == (400, True)
+
+
+def test_a_wrong_method_gets_a_text(server):
+    response = requests.post(server.url)
+    assert (response.status_code, response.text) == (405, "This address takes GET, HEAD.\n")
+
+
+def test_a_misspelt_filter_is_refused_and_a_blank_one_ignored(server):
+    job = server.post(sequence=GOOD, format="csv").headers["X-Fourmc-Job"]
+    rows = job.replace("/jobs/", "/api/v1/jobs/") + "results"
+    for address in (f"{job}results.csv", rows):
+        response = requests.get(address, {"min_prob": 0.9})
+        assert (response.status_code, "min_probability" in response.text) == (400, True)
+    assert requests.get(rows, {"call": "", "min_probability": "", "id": " w2"}).json()["total"] == 1
 
 
 def test_submitting_redirects_to_the_job_page_and_sets_no_cookie(server):

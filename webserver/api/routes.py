@@ -101,6 +101,7 @@ def cancel_job(request: HttpRequest, job_id: UUID = JOB_ID) -> JobStatus:
 @api.get(f"{JOB}/results", response={200: Results} | _errors(400, 404, 409), operation_id="list_results")
 def list_results(request: HttpRequest, query: Query[ResultsQuery], job_id: UUID = JOB_ID) -> dict[str, Any]:
     """One page of rows, filtered and sorted. A job that is not done gives a 409."""
+    query.refuse_unknown(request)
     selection, stop = Selection(StoredResult(find_job(job_id)), query, query.sort), query.page * query.page_size
     following = request.build_absolute_uri(request.path + query.link(page=query.page + 1))
     return {

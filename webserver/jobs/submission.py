@@ -14,7 +14,7 @@ from django.db import close_old_connections, transaction
 from django.utils import timezone
 
 from predictor.cards import GENOMIC
-from predictor.errors import InputError, LimitError
+from predictor.errors import InputError, LimitError, OptionError
 from predictor.files import written_whole
 from predictor.formats import skipped_csv
 from predictor.options import Options
@@ -69,13 +69,26 @@ class Submission:
         prompt_workers(chunks)
         return job
 
-    def _store(self) -> int:
-        folder = self.job.folder
-        storage = FileSystemStorage(folder.path)
+    def keep_unread(self, error: OptionError) -> None:
+        """Hold the input in a failed job, for a retry with other options."""
+        check_disk(sum(file.size for file in self._inputs))
+        with self.job.folder.changing():
+            self._save_inputs()
+            self._save_as_failed(error)
+
+    def _save_inputs(self) -> None:
+        storage = FileSystemStorage(self.job.folder.path)
         for number, file in enumerate(self._inputs):
-            storage.save(folder.input(number).name, file)
+            storage.save(self.job.folder.input(number).name, file)
+
+    def _save_as_failed(self, error: BaseException) -> None:
+        self.job.status, self.job.error, self.job.finished = Status.FAILED, str(error), timezone.now()
+        self.job.save(force_insert=True)
+
+    def _store(self) -> int:
+        self._save_inputs()
         chunks = self._read()
-        folder.sync()
+        self.job.folder.sync()
         with transaction.atomic():
             self.job.save(force_insert=True)
             Chunk.objects.bulk_create(chunks)
@@ -86,8 +99,7 @@ class Submission:
         with job.folder.changing():
             if keep_refused and isinstance(error, InputError):
                 job.folder.keep_only_inputs()
-                job.status, job.error, job.finished = Status.FAILED, str(error), timezone.now()
-                job.save(force_insert=True)
+                self._save_as_failed(error)
             else:
                 job.folder.delete()
 

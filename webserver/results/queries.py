@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlencode
 
 from django.http import HttpRequest
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from predictor.errors import OptionError
 
@@ -32,14 +32,25 @@ class Filter(BaseModel):
     start: Ordinal | None = Field(default=None, description="The first position in the record.")
     end: Ordinal | None = Field(default=None, description="The last position in the record.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A form sends its blank fields too, and they mean nothing."""
+        trimmed = {name: value.strip() if isinstance(value, str) else value for name, value in given.items()}
+        return {name: value for name, value in trimmed.items() if value != ""}
+
     @classmethod
     def parse(cls, request: HttpRequest) -> Self:
-        """A form sends its blank fields too, and they mean nothing."""
-        given = {name: value.strip() for name, value in request.GET.dict().items()}
         try:
-            return cls.model_validate({name: value for name, value in given.items() if value})
+            return cls.model_validate(request.GET.dict())
         except ValidationError as error:
             raise option_error(error.errors()) from None
+
+    @classmethod
+    def refuse_unknown(cls, request: HttpRequest, *others: str) -> None:
+        """A script that misspells a filter must not get every row."""
+        if unknown := sorted(set(request.GET) - {*cls.model_fields, *others}):
+            raise OptionError(f"There is no parameter {unknown[0][:50]!r}. Choose from: {', '.join(cls.model_fields)}.")
 
     def filter(self) -> "Filter":
         return Filter(**{name: getattr(self, name) for name in Filter.model_fields})

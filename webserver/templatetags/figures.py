@@ -12,9 +12,10 @@ register = template.Library()
 
 
 @register.filter
-def probability(value: float) -> str:
-    """Cut off like the CSV's, so that a score just under a threshold never reads as the threshold."""
-    return f"{value:.6f}"[:5]
+def probability(value: float, threshold: float = 0) -> str:
+    """Cut off like the CSV's, to the fewest digits from three that stay on the score's side of the threshold."""
+    cuts = [f"{value:.6f}"[:length] for length in range(5, 9)]
+    return next((cut for cut in cuts if float(cut) >= threshold), cuts[0])
 
 
 @register.filter

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseRedirect, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from predictor.formats import render
 from predictor.options import FORMATS
@@ -30,11 +30,12 @@ def file_name(job: Job, ending: str) -> str:
     return f"fourmc-{str(job.id)[:8]}{ending}"
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])  # `curl -L -X POST` keeps its method after a redirect
 @explains_errors
 def results(request: HttpRequest, job_id: UUID, format: str) -> HttpResponseBase:
     if format not in FORMATS:
         raise NotFound(f"There is no such format. Choose from: {', '.join(FORMATS)}.")
+    Filter.refuse_unknown(request, "wait")
     wanted, job = Filter.parse(request), find_job(job_id)
     if format != "csv" and job.track_refusal:
         raise Conflict(job.track_refusal)

@@ -44,7 +44,10 @@ def result_context(result: StoredResult, query: TableQuery) -> dict[str, Any]:
 
 def scores_of(result: StoredResult, row: dict[str, Any]) -> list[dict[str, Any]]:
     """A row's scores, model by model."""
-    return [{name: row[prefix + name] for name in SCORE_COLUMNS} for prefix in result.prefixes]
+    return [
+        {name: row[prefix + name] for name in SCORE_COLUMNS} | {"threshold": model.threshold}
+        for prefix, model in zip(result.prefixes, result.models, strict=True)
+    ]
 
 
 def _calls(result: StoredResult) -> list[dict[str, Any]]:

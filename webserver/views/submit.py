@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from predictor.errors import FourmcError
+from predictor.errors import FourmcError, OptionError
 from predictor.examples import EXAMPLES
 from predictor.options import CHOICES, Options
 from predictor.reading import InvalidRecords
@@ -44,14 +44,23 @@ def predict(request: HttpRequest) -> HttpResponse:
     try:
         form = SubmitForm(request)
         with ExitStack() as stack:
-            submission = Submission(form.inputs(stack), form.options())
             # A page cannot fill in a file picker again, so the server keeps a refused file for the next try.
-            job = submission.submit(keep_refused=from_browser(request) and bool(form.uploads))
+            inputs, keep = form.inputs(stack), from_browser(request) and bool(form.uploads)
+            try:
+                submission = Submission(inputs, form.options())
+            except OptionError as error:
+                if keep:
+                    (submission := Submission(inputs, Options.parse())).keep_unread(error)
+                raise
+            job = submission.submit(keep_refused=keep)
     except FourmcError as error:
         if not from_browser(request):
             return error_response(request, error)
         kept = Job.objects.filter(id=submission.job.id).first() if submission else None
-        return _form_page(request, form.values if form else {}, error, kept or (form.earlier_job() if form else None))
+        if form is None:
+            return _form_page(request, {}, error)
+        lost = [] if kept else [upload.name for upload in form.uploads]
+        return _form_page(request, form.values | {"lost_files": lost}, error, kept or form.earlier_job())
 
     wants_file = form.values.get("format")
     target = reverse("results", args=[job.id, job.options.format]) if wants_file else job.get_absolute_url()
