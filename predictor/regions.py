@@ -5,11 +5,25 @@ import polars as pl
 from predictor.errors import InputError
 from predictor.records import Records
 
-_RANGE = r"(?<chromosome>\S+):(?<first>[0-9][0-9,]{0,14})-(?<last>[0-9][0-9,]{0,14})"
-# samtools writes chr7:1001-5000 or chr7:1001-5000/rc; bedtools chr7:1000-5000, with name:: before or (-) after.
-_IN_ID = rf"^(?:\S*::)?{_RANGE}(?<strand>/rc|\([+.-]?\))?$"
-# UCSC writes range=chr7:1001-5000 5'pad=0 3'pad=0 strand=-
-_IN_DESCRIPTION = rf"(?:^|\s)range={_RANGE}(?:\s|$)(?:.*\bstrand=(?<strand>[+-]))?"
+_NUMBER = "[0-9][0-9,]{0,14}"
+_RANGE = rf"(?<chromosome>\S+):(?<first>{_NUMBER})-(?<last>{_NUMBER})"
+_ENSEMBL = rf"\bchromosome:[^\s:]+:(?<chromosome>[^\s:]+):(?<first>{_NUMBER}):(?<last>{_NUMBER}):(?<strand>-?)1\b"
+_REVERSE = ["-", "(-)", "/rc", "c"]
+# Each form: the part of the header, some text that it must hold, and the pattern. The first that matches counts.
+_FORMS = [
+    # UCSC: range=chr7:1001-5000 5'pad=0 3'pad=0 strand=-
+    ("description", "range=", rf"(?:^|\s)range={_RANGE}(?:\s|$)(?:.*\bstrand=(?<strand>[+-]))?"),
+    # samtools: chr7:1001-5000 or chr7:1001-5000/rc. bedtools: chr7:1000-5000, with name:: before or (-) after.
+    ("id", ":", rf"^(?:\S*::)?{_RANGE}(?<strand>/rc|\([+.-]?\))?$"),
+    # bedtools, after a name with spaces
+    ("description", "::", rf"::{_RANGE}(?<strand>\([+.-]?\))?$"),
+    # NCBI's other strand: NC_000073.7:c5000-1001
+    ("id", ":c", rf"^(?<chromosome>\S+):(?<strand>c)(?<last>{_NUMBER})-(?<first>{_NUMBER})$"),
+    # Ensembl: chromosome:GRCm39:7:1001:5000:-1, after the name or in its place
+    ("description", "chromosome:", _ENSEMBL),
+    ("id", "chromosome:", _ENSEMBL),
+]
+_FIELDS = ("chromosome", "first", "last", "strand")
 
 
 def place(records: Records) -> pl.DataFrame:
@@ -18,19 +32,16 @@ def place(records: Records) -> pl.DataFrame:
     The record's length tells a 1-based region from a 0-based one. Without a region (`placed` is null), or with one
     that fits neither (`placed` is false), the record is its own chromosome.
     """
-    headers = records.index
-    if not any(headers[column].str.contains(":", literal=True).any() for column in ("id", "description")):
-        headers = headers.with_columns(
-            pl.lit(None, pl.String).alias(name) for name in ("chromosome", "first", "last", "strand")
-        )
-    else:
-        ucsc = pl.col("description").str.extract_groups(_IN_DESCRIPTION)
-        in_id = pl.col("id").str.extract_groups(_IN_ID)
-        region = pl.when(ucsc.struct["first"].is_not_null()).then(ucsc).otherwise(in_id)
-        headers = headers.lazy().with_columns(region=region).unnest("region").collect()
+    headers = records.index.with_columns(pl.lit(None, pl.String).alias(name) for name in _FIELDS)
+    for column, text, pattern in _FORMS:
+        if headers[column].str.contains(text, literal=True).any():
+            found, is_open = headers[column].str.extract_groups(pattern).struct.unnest(), pl.col("first").is_null()
+            headers = headers.with_columns(
+                pl.when(is_open).then(found[name]).otherwise(name).alias(name) for name in _FIELDS
+            )
     first, last = (pl.col(name).str.replace_all(",", "", literal=True).cast(pl.Int64) for name in ("first", "last"))
     placed = (pl.col("length") - (last - first)).is_between(0, 1) & (last >= pl.col("length"))
-    reverse = placed & pl.col("strand").is_in(["-", "(-)", "/rc"])
+    reverse = placed & pl.col("strand").is_in(_REVERSE)
     return headers.select(
         "record",
         "id",

@@ -14,6 +14,7 @@ from predictor.reading.assembly import Draft, Foreign
 from predictor.reading.sources import printable
 
 MAX_LISTED = 50
+_JOINED_LINE = 50  # the narrowest usual wrapping; a primer or a window in a header is shorter
 SKIPPED_SCHEMA = pl.Schema({"record": pl.Int64, "id": pl.String, "cause": pl.String})
 OnSkip = Callable[[pl.DataFrame], None]
 
@@ -74,6 +75,7 @@ class Validator:
             self._suggests_scan |= bool((is_dna & (draft.lengths > WINDOW)).any())
             valid, bases = _valid_windows(draft, np.flatnonzero(is_dna & (draft.lengths == WINDOW)))
         else:
+            is_dna[_with_bases_in_header(draft)] = False
             valid = np.flatnonzero(is_dna)
             bases = draft.bases[:0]
             if len(valid):
@@ -91,7 +93,9 @@ class Validator:
         self._count += len(bad)
         room = MAX_LISTED - len(self._listed)
         wanted = (bad if self._on_skip else bad[:room]).tolist()
-        problems = [(draft.first_number + index, draft.id(index), _cause(draft, index)) for index in wanted]
+        problems = [
+            (draft.first_number + index, draft.id(index), _cause(draft, index, self._windows)) for index in wanted
+        ]
         self._listed += map(Problem._make, problems[:room])
         if self._on_skip:
             self._on_skip(pl.DataFrame(problems, SKIPPED_SCHEMA, orient="row"))
@@ -109,7 +113,17 @@ def _valid_windows(draft: Draft, candidates: NDArray[np.intp]) -> tuple[NDArray[
     return candidates[is_valid], windows[is_valid].ravel()
 
 
-def _cause(draft: Draft, index: int) -> str:
+def _with_bases_in_header(draft: Draft) -> list[int]:
+    """A scan has no fixed length to show that a record's first line has joined its header."""
+    endings = (description or id for id, description in zip(draft.ids, draft.descriptions, strict=True))
+    return [
+        index
+        for index, ending in enumerate(endings)
+        if len(ending) >= _JOINED_LINE and not ending[-_JOINED_LINE:].strip("ACGTUNacgtun")
+    ]
+
+
+def _cause(draft: Draft, index: int, windows: bool) -> str:
     if index in draft.foreign:
         return _foreign_cause(draft.foreign[index])
     length, start = int(draft.lengths[index]), int(draft.starts[index])
@@ -117,6 +131,8 @@ def _cause(draft: Draft, index: int) -> str:
         if RUN_OF_BASES.search(f"{draft.ids[index]} {draft.descriptions[index]}"):
             return "empty: its bases are on the header line, and belong on the next"
         return "empty: no sequence follows the header"
+    if not windows:
+        return "its header ends in a line's worth of bases: move them to the next line, or delete them"
     if length != WINDOW:
         return f"length {length}, not {WINDOW}"
     codes = draft.bases[start : start + WINDOW].tobytes()

@@ -114,3 +114,10 @@ def test_the_error_crosses_process_borders():
     error = invalid(read_windows, f">a\n{dna(50)}")
     copy = pickle.loads(pickle.dumps(error))
     assert (str(copy), vars(copy)) == (str(error), vars(error))
+
+
+@pytest.mark.parametrize("header", ["a {}", "a{}", "{}"])
+def test_a_scan_does_not_drop_a_line_that_has_joined_its_header(header):
+    kept, skipped = read_skipping(read_sequences, f">{header.format(dna(60))}\n{dna(60, 1)}\n>b {ONE}\n{TWO}\n")
+    assert kept == [(2, "b", ONE, TWO)]
+    assert [cause[:25] for _, _, cause in skipped] == ["its header ends in a line"]
