@@ -2,11 +2,12 @@
 
 import io
 import os
+import re
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO, cast
 
 import polars as pl
 
@@ -16,11 +17,12 @@ from predictor.options import Options
 from predictor.output import format_of, write_file
 from predictor.pipeline import Run
 from predictor.reading import Source
+from predictor.reading.problems import SKIPPED_SCHEMA
 from predictor.scoring import Part
 from predictor.summary import ModelUsed, Summary
 from predictor.table import result_table
 
-File = str | os.PathLike[str] | BinaryIO
+File = str | os.PathLike[str] | BinaryIO | TextIO
 
 
 @dataclass(frozen=True)
@@ -43,22 +45,20 @@ class Result:
 
 
 def predict(file: File | None = None, *, text: str | None = None, threads: int | None = None, **options: Any) -> Result:
-    """Score the 41-base windows of FASTA `text`, of a `file` (a path or a binary stream), or of both.
+    """Score the 41-base windows of FASTA `text`, of a `file` (a path or an open file), or of both.
 
     >>> result = predict(text=">site\\nAGGTTAGATCGGATATTAGGCTTAGAGGATTAGGCATTAGA")
     >>> result.table.select("id", "position", "strand").row(0)
     ('site', 21, '+')
     """
     parsed = Options.parse(**options)
-    skipped = [pl.DataFrame(schema={"record": pl.Int64, "id": pl.String, "cause": pl.String})]
+    if threads is not None and threads < 1:
+        raise OptionError(f"threads cannot be {threads}. Give 1 or more, or None for one on each core.")
+    skipped = [pl.DataFrame(schema=SKIPPED_SCHEMA)]
     with ExitStack() as stack:
-        sources = [] if text is None else [Source("the text", io.BytesIO(text.encode()))]
-        if isinstance(file, str) and "\n" in file:
-            raise OptionError("The first argument is a file's path. Pass FASTA itself as text=...")
-        if isinstance(file, str | os.PathLike):
-            sources.append(Source(Path(file).name, stack.enter_context(Path(file).open("rb"))))
-        elif file is not None:
-            sources.append(Source("the file", file))
+        sources = [] if text is None else [Source("the text", _as_bytes(text))]
+        if file is not None:
+            sources.append(_source(file, stack))
         run = Run(sources, parsed, skipped.append, threads)
         parts = list(run)
     return Result(parsed, run.plan.models, run.summary, pl.concat(skipped), parts)
@@ -66,4 +66,18 @@ def predict(file: File | None = None, *, text: str | None = None, threads: int |
 
 def scan(file: File | None = None, *, text: str | None = None, threads: int | None = None, **options: Any) -> Result:
     """Score every cytosine of sequences of any length, on both strands, and keep the called ones."""
-    return predict(file, text=text, threads=threads, mode="scan", **options)
+    return predict(file, text=text, threads=threads, **{"mode": "scan"} | options)
+
+
+def _source(file: File, stack: ExitStack) -> Source:
+    if isinstance(file, str) and re.fullmatch(r"(?s).*\n.*|[ACGTUNacgtun]{20,}", file):
+        raise OptionError("The first argument is a file's path. Pass FASTA or bases themselves as text=...")
+    if isinstance(file, str | os.PathLike):
+        return Source(Path(file).name, stack.enter_context(Path(file).open("rb")))
+    if not hasattr(file, "read"):
+        raise OptionError(f"The first argument must be a path or an open file, not {type(file).__name__}.")
+    return Source("the file", _as_bytes(file.read()) if isinstance(file, io.TextIOBase) else cast(BinaryIO, file))
+
+
+def _as_bytes(text: str | bytes) -> BinaryIO:
+    return io.BytesIO(text.encode() if isinstance(text, str) else text)

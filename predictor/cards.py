@@ -1,6 +1,7 @@
 """Finding models. A model is a folder with `card.json`, which describes it, and `arrays.npz`. See docs/models.md."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,9 @@ def model_folders() -> dict[str, Path]:
     """Every model by name: the shipped ones, then the lab's own, which cannot stand in for a shipped one."""
     folders: dict[str, Path] = {}
     for parent in (bundled("models"), own_models_folder()):
-        for card in sorted(parent.glob(f"[!.]*/{CARD_FILE}")):
-            folders.setdefault(card.parent.name, card.parent)
+        with suppress(PermissionError):  # the data folder of a server that another user runs
+            for card in sorted(parent.glob(f"[!.]*/{CARD_FILE}")):
+                folders.setdefault(card.parent.name, card.parent)
     return folders
 
 

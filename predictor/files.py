@@ -1,6 +1,7 @@
 """Where fourmc keeps its files, and how it writes them."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 import platformdirs
+
+_OPEN_STREAM = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
 
 def bundled(name: str) -> Path:
@@ -24,8 +27,9 @@ def data_folder() -> Path:
 @contextmanager
 def written_whole(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once all of it is on disk."""
-    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        with path.open("wb") as file:
+    # A pipe or a device must not be replaced, nor a file that the shell has opened as one.
+    if _OPEN_STREAM.fullmatch(str(path)) or (path.exists() and not path.is_file()):
+        with path.open("ab") as file:
             yield file
         return
     path = path.resolve()
@@ -38,5 +42,9 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        if error.filename == str(draft):
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)

@@ -1,6 +1,9 @@
 """The real command, as a child process."""
 
+import bz2
 import gzip
+import lzma
+import os
 import subprocess
 import sys
 
@@ -48,11 +51,12 @@ def test_bad_usage_exits_with_2(arguments, message):
     assert message in done.stderr
 
 
-def test_the_outputs_name_chooses_format_and_compression(tmp_path):
+@pytest.mark.parametrize(("name", "packer"), [("sites.bed.gz", gzip), ("sites.bed.bz2", bz2), ("SITES.BED.XZ", lzma)])
+def test_the_outputs_name_chooses_format_and_compression(tmp_path, name, packer):
     text = f">a\n{random_dna(5000)}\n"
-    done = fourmc("scan", "-", "-o", tmp_path / "sites.bed.gz", stdin=text)
+    done = fourmc("scan", "-", "-o", tmp_path / name, stdin=text)
     predictor.scan(text=text).write(expected := tmp_path / "expected", "bed")
-    assert gzip.decompress((tmp_path / "sites.bed.gz").read_bytes()) == expected.read_bytes() != b""
+    assert packer.decompress((tmp_path / name).read_bytes()) == expected.read_bytes() != b""
     assert b"By chance alone" in done.stderr
 
 
@@ -78,3 +82,12 @@ def test_a_scan_ends_quietly_when_its_reader_leaves(tmp_path):
 def test_models_shows_both_kinds_of_figures():
     listing = fourmc("models").stdout.decode()
     assert listing.count("Genome test") == listing.count("Paper's test set") >= 2
+
+
+@pytest.mark.skipif(not os.path.lexists("/dev/stdout"), reason="needs /dev/stdout")
+def test_standard_output_by_name_keeps_what_the_shell_has_written(tmp_path):
+    (log := tmp_path / "log").write_bytes(b"keep\n")
+    with log.open("ab") as output:
+        command = [*FOURMC, "predict", "-", "-o", "/dev/stdout"]
+        subprocess.run(command, input=FASTA.encode(), stdout=output, env=environment(), check=True)
+    assert log.read_bytes() == b"keep\n" + fourmc("predict", "-", stdin=FASTA).stdout
