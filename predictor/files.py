@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +14,7 @@ import platformdirs
 _OPEN_STREAM = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
 
+@cache
 def bundled(name: str) -> Path:
     """`models`, `templates` or `static`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).resolve().parent

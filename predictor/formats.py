@@ -8,7 +8,7 @@ from urllib.parse import quote
 import polars as pl
 
 from predictor.records import Records
-from predictor.regions import DuplicateFinder, place
+from predictor.regions import DuplicateFinder, in_genome, place
 from predictor.scoring import Part
 from predictor.table import locate, result_table, score_columns, strand_sign
 
@@ -70,8 +70,8 @@ class _Track:
         sites = locate(part)
         places = self._places[sites["row"]]
         chromosome = places["chromosome"]
-        end = (places["origin"] + places["direction"] * (sites["position"] - 1)).alias("end")
-        strand = strand_sign(sites["reverse"] ^ (places["direction"] < 0))
+        end, reverse = in_genome(places, sites["position"], sites["reverse"])
+        strand = strand_sign(reverse)
         probability, prediction, *other_scores = score_columns(part)
         columns: list[Any]
         if self._format == "bed":

@@ -10,13 +10,14 @@ import polars as pl
 from predictor.options import Options
 from predictor.reading import Limits, Source, read_sequences, read_windows
 from predictor.records import Records
-from predictor.regions import place
+from predictor.regions import count_regions
 from predictor.scoring import Part, Plan
 from predictor.summary import Summary
 
 OnSkip = Callable[[pl.DataFrame], None]
 
 NO_LIMITS = Limits()
+CHUNK_SECONDS = 0.1  # short, so that all threads finish together
 
 
 class Intake:
@@ -35,8 +36,8 @@ class Intake:
 
     def __next__(self) -> Records:
         records = next(self._batches)
-        placed = place(records)["placed"]
-        self.summary += Summary(records=len(records), placed=int(placed.sum()), misplaced=int((~placed).sum()))
+        placed, misplaced = count_regions(records)
+        self.summary += Summary(records=len(records), placed=placed, misplaced=misplaced)
         return records
 
     def _skip(self, skipped: pl.DataFrame) -> None:
@@ -64,18 +65,24 @@ class Run:
             self._scored += summary
             yield part
 
+    def _chunks(self, records: Records) -> list[tuple[int, int]]:
+        return self.plan.chunks(records, CHUNK_SECONDS)
+
     def _score(self, batches: Iterable[Records]) -> Iterator[tuple[Part, Summary]]:
-        chunks = ((records, *chunk) for records in batches for chunk in self.plan.chunks(records))
-        if self._threads == 1:
+        chunks = ((records, *chunk) for records in batches for chunk in self._chunks(records))
+        is_small = isinstance(batches, list) and len(batches) == 1 and len(self._chunks(batches[0])) == 1
+        if self._threads == 1 or is_small:
             yield from (self.plan.score(*chunk) for chunk in chunks)
             return
-        # Only a few chunks run ahead of the consumer, so memory does not grow with the result.
+        # Only so many chunks run ahead of the consumer, so memory does not grow with the result. If their rows are
+        # few, there are enough to keep the threads busy while the next chromosome is read.
+        ahead = max(2 * self._threads, 20 if self.plan.reported_share <= 0.1 else 0)
         running: deque[Future[tuple[Part, Summary]]] = deque()
         pool = ThreadPoolExecutor(self._threads)
         try:
             for chunk in chunks:
                 running.append(pool.submit(self.plan.score, *chunk))
-                if len(running) > 2 * self._threads:
+                if len(running) > ahead:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()

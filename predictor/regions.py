@@ -52,6 +52,19 @@ def place(records: Records) -> pl.DataFrame:
     )
 
 
+def count_regions(records: Records) -> tuple[int, int]:
+    """How many headers give a region that fits the record, and how many one that does not."""
+    if not any(records.index[column].str.contains(":", literal=True).any() for column in ("id", "description")):
+        return 0, 0
+    placed = place(records)["placed"]
+    return int(placed.sum()), int((~placed).sum())
+
+
+def in_genome(places: pl.DataFrame, positions: pl.Series, reverse: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Each site's 1-based coordinate and whether it is on the - strand, given its record's row of `place`."""
+    return places["origin"] + places["direction"] * (positions - 1), reverse ^ (places["direction"] < 0)
+
+
 class DuplicateFinder:
     """Refuses records that a track could not tell apart: the same ID at the same place."""
 

@@ -19,7 +19,6 @@ from predictor.sites import Strand, find_cytosines, given_windows, windows_at
 from predictor.summary import ModelUsed, Summary
 
 CYTOSINES_PER_BASE = 0.42  # mouse, both strands
-CHUNK_SECONDS = 0.4
 LONGEST_CHUNK = 4_000_000
 PIECE = 1 << 18  # bases scanned at a time, to stay in the CPU's cache
 
@@ -47,18 +46,23 @@ class Plan:
         if self._compare:
             self.models.append(_as_used(self._compare, None))
 
+    @property
+    def reported_share(self) -> float:
+        """The share of ordinary cytosines that become rows."""
+        return 1 if self.options.report == "all" else self.models[0].chance_rate
+
     def seconds(self, bases: int) -> float:
         """A rough estimate of one core's time for so many bases of input."""
         per_site = 1 / self._model.sites_per_second
         if self._compare:
-            reported = 1 if self.options.report == "all" else self.models[0].chance_rate
-            per_site += reported / self._compare.sites_per_second
+            per_site += self.reported_share / self._compare.sites_per_second
         sites_per_base = CYTOSINES_PER_BASE if self.options.mode == "scan" else 1 / WINDOW
         return bases * sites_per_base * per_site
 
-    def chunks(self, records: Records) -> list[tuple[int, int]]:
+    def chunks(self, records: Records, seconds: float) -> list[tuple[int, int]]:
+        """Even ranges of at most so much work."""
         total = len(records.bases)
-        count = math.ceil(max(self.seconds(total) / CHUNK_SECONDS, total / LONGEST_CHUNK))
+        count = math.ceil(max(self.seconds(total) / seconds, total / LONGEST_CHUNK))
         size = math.ceil(total / count / WINDOW) * WINDOW
         return [(start, min(start + size, total)) for start in range(0, total, size)]
 

@@ -1,7 +1,7 @@
 """What a prediction covered, and what its calls are worth, in the words that the page and the commands share."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from predictor.cards import GENOMIC, genome_auc, model_folder, read_card
 
@@ -19,7 +19,7 @@ class Summary:
     compare_called: int = 0  # among the rows
 
     def __add__(self, other: "Summary") -> "Summary":
-        return Summary(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+        return Summary(*map(sum, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     def coverage(self) -> list[str]:
         sentences = [

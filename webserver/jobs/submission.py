@@ -32,6 +32,7 @@ from webserver.models import Chunk, Job, Status
 logger = logging.getLogger(__name__)
 
 SKIPPED_SHOWN = 50
+CHUNK_SECONDS = 0.4  # long beside the cost of claiming and storing one, and short for a job that waits
 
 
 class Submission:
@@ -121,7 +122,7 @@ class Submission:
                 self._check_track(records)
                 check_disk(records.bases.nbytes)
                 job.folder.save_records(batch, records)
-                for start, stop in self._plan.chunks(records):
+                for start, stop in self._plan.chunks(records, CHUNK_SECONDS):
                     chunks.append(Chunk(job=job, number=len(chunks), batch=batch, start=start, stop=stop))
         job.summary = intake.summary
         return chunks

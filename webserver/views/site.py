@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 from uuid import UUID
 
+import polars as pl
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_safe
 from predictor.dna import to_bases
 from predictor.inference.ensemble import Ensemble
 from predictor.records import Records
-from predictor.regions import place
+from predictor.regions import in_genome, place
 from webserver.pictures.changes import changes
 from webserver.pictures.track import Region
 from webserver.responses import NotFound, explains_errors, find_job
@@ -65,7 +66,6 @@ def _in_genome(result: StoredResult, record: StoredRecord, site: dict[str, Any])
     if not result.summary.placed:
         return None
     index = result.index(record.batch).filter(record=record.record)
-    where = place(Records(index, result.bases(record.batch))).row(0, named=True)
-    coordinate = where["origin"] + where["direction"] * (site["position"] - 1)
-    strand = "+" if (site["strand"] == "+") == (where["direction"] > 0) else "−"
-    return f"{where['chromosome']}:{coordinate:,} ({strand})" if where["placed"] else None
+    where = place(Records(index, result.bases(record.batch)))
+    (coordinate,), (reverse,) = in_genome(where, pl.Series([site["position"]]), pl.Series([site["strand"] == "-"]))
+    return f"{where['chromosome'][0]}:{coordinate:,} ({'−' if reverse else '+'})" if where["placed"][0] else None
