@@ -15,6 +15,11 @@ def pytest_configure(config):
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A file's content makes no name, and gzip's holds the time, on which parallel workers would disagree."""
+    return argname if isinstance(val, bytes) or (isinstance(val, str) and len(val) > 80) else None
+
+
 def pytest_sessionfinish(session):
     """CI installs everything, so a skip there is a test that went missing."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
