@@ -1,10 +1,10 @@
 """Fixed-width vectors for numba kernels.
 
 numba vectorises simple loops, but does not keep a row of sums in registers across one. These are LLVM's own vector
-types, which it lowers to whatever the CPU has, down to scalar code. Vectors take `+ - * & | ^ <<` lane by lane, with
+types, which it lowers to whatever the CPU has, down to scalar code. Vectors take `+ - * / & | ^ <<` lane by lane, with
 another vector or a number on the right. Nothing checks bounds.
 
-numba's cache does not notice edits to this file: delete `__pycache__` beside it after one.
+numba's cache does not notice edits to this file or to `exponential`: delete `__pycache__` beside them after one.
 """
 
 import operator
@@ -138,7 +138,7 @@ def at_least(_: Any, vector: Any, floor: Any) -> Any:
     return result(vector, floor), emit
 
 
-def _define(python_operator: Callable[[Any, Any], Any], on_integers: str, on_floats: str = "") -> None:
+def _define(python_operator: Callable[[Any, Any], Any], on_integers: str = "", on_floats: str = "") -> None:
     @type_callable(python_operator)
     def result_type(_: Any) -> Any:
         return lambda left, right: left if isinstance(left, Vector) else None
@@ -154,6 +154,7 @@ def _define(python_operator: Callable[[Any, Any], Any], on_integers: str, on_flo
 _define(operator.add, "add", "fadd")
 _define(operator.sub, "sub", "fsub")
 _define(operator.mul, "mul", "fmul")
+_define(operator.truediv, on_floats="fdiv")
 _define(operator.and_, "and_")
 _define(operator.or_, "or_")
 _define(operator.xor, "xor")

@@ -12,27 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from predictor.inference.simd import full, load, maximum, multiply_add, store, view, widen
+from predictor.inference.exponential import exp2
+from predictor.inference.simd import full, load, multiply_add, store, widen
 from predictor.jit import kernel
 from predictor.tally import BLOCK, Counts
 
 LANES = 32
 SMALLEST_INTEGER_GROUP = 32  # below this, turning the sum into floats costs more than integers save
-
-# 2**x on [-0.5, 0.5] to 2e-14, highest power first: the Chebyshev interpolant of degree 9.
-_EXP2 = (
-    1.0212097549811005e-07,
-    1.3259945262689143e-06,
-    1.5252640059770786e-05,
-    0.00015403432339553542,
-    0.001333355825801874,
-    0.009618129195951041,
-    0.05550410866428854,
-    0.24022650695631514,
-    0.6931471805599526,
-    1.000000000000014,
-)
-_ROUNDER = 1.5 * 2**52  # adding this leaves the nearest integer in a float's low bits
 
 
 class SupportVectors:
@@ -128,13 +114,4 @@ def _sum_kernels(
                     product = product + load(integers, entry_offsets[entry], LANES) * entry_integers[entry]
                 exponent = multiply_add(widen(product, np.float64), group_weights[group], exponent)
             start = end
-
-            # 2**exponent: a polynomial for the fraction, and the whole part added to the result's exponent bits.
-            exponent = maximum(exponent, -1000.0)
-            rounded = exponent + _ROUNDER
-            fraction = exponent - (rounded - _ROUNDER)
-            power = full(LANES, _EXP2[0])
-            for term in range(1, len(_EXP2)):
-                power = multiply_add(power, fraction, _EXP2[term])
-            power = view(view(power, np.int64) + (view(rounded, np.int64) << 52), np.float64)
-            store(sums, first, multiply_add(power, coefficients[vector], load(sums, first, LANES)))
+            store(sums, first, multiply_add(exp2(exponent), coefficients[vector], load(sums, first, LANES)))

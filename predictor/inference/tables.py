@@ -9,8 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from predictor.dna import Bases, Offsets, Scores
+from predictor.inference.exponential import LARGEST_EXPONENT, exp2
+from predictor.inference.simd import full, load, maximum, store
 from predictor.jit import kernel
 
+LANES = 16
 WORD = 7
 # Where the words start. Any five adjacent bases lie in one word, and so do any seven near the cytosine.
 PLACES = np.array([0, 3, 6, 9, 12, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 28, 31, 34])
@@ -21,13 +24,13 @@ class Tables:
 
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self._words = arrays["words"].reshape(len(PLACES) * 4**WORD)
-        self._unit = float(arrays["unit"])
+        self._bits_per_step = float(arrays["unit"] * np.log2(np.e))
 
     def score(self, bases: Bases, starts: Offsets) -> Scores:
         """The probability, at equal priors, of each window `bases[start:start + 41]`."""
-        scores = np.empty(len(starts))
-        _score(word_codes(bases), starts, self._words, self._unit, scores)
-        return scores
+        scores = np.empty(-(-len(starts) // LANES) * LANES)
+        _score(word_codes(bases), starts, self._words, self._bits_per_step, scores)
+        return scores[: len(starts)]
 
 
 def word_codes(bases: Bases) -> NDArray[np.uint16]:
@@ -48,12 +51,13 @@ def _code(bases: Bases, codes: NDArray[np.uint16]) -> None:
 
 
 @kernel
-def _score(codes: NDArray[np.uint16], starts: Offsets, words: NDArray[np.int16], unit: float, scores: Scores) -> None:
+def _score(codes: NDArray[np.uint16], starts: Offsets, words: NDArray[np.int16], bits: float, scores: Scores) -> None:
     for site in range(len(starts)):
         start, total = starts[site], 0
         for table in range(len(PLACES)):
             total += words[np.uint64(table * 4**WORD + codes[np.uint64(start + PLACES[table])])]
         scores[site] = total
     # In a loop of its own, so that the lookups of successive sites overlap.
-    for site in range(len(starts)):
-        scores[site] = 1 / (1 + np.exp(-unit * scores[site]))
+    for first in range(0, len(scores), LANES):
+        log2_odds = maximum(load(scores, first, LANES) * bits, -LARGEST_EXPONENT)
+        store(scores, first, full(LANES, 1.0) / (exp2(log2_odds * -1.0) + 1.0))

@@ -29,6 +29,12 @@ def test_a_window_scores_the_same_alone_as_among_neighbours_and_ambiguous_bases(
     assert TABLES.score(bases, starts).tolist() == alone
 
 
+def test_odds_beyond_a_floats_range_give_certainty():
+    windows = random_windows(50, 1)
+    scores = score_windows(Tables({"words": WORDS, "unit": np.array(100.0)}), windows)
+    assert scores == pytest.approx((score_windows(TABLES, windows) > 0.5).astype(float), abs=1e-14)
+
+
 def test_no_windows_have_no_scores():
     assert len(score_windows(TABLES, random_windows(0, 0))) == 0
 
