@@ -62,7 +62,7 @@ def model_4mc(data: Path | None, output: Path | None, seed: int, threads: int | 
 @click.option("--min-fraction", type=click.FloatRange(0, 1), default=0.5, help="Of modified reads, in those rows.")
 @data_option
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Instead of --name: a new folder for the model.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="The same data and seed give the same model.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="On one machine, a seed gives the same model.")
 def genomic(
     reference: Path | None,
     sites: Path | None,
